@@ -1,0 +1,36 @@
+"""Array types and helpers for ragged data, which is kept flat with one length per segment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def codepoints(texts: Sequence[str]) -> tuple[Array, Array]:
+    """All characters of the texts as one array of integers, and each text's length."""
+    data = "".join(texts).encode("utf-32-le", "surrogatepass")
+    return np.frombuffer(data, dtype="<u4").astype(np.int64), lengths(texts)
+
+
+def lengths(rows: Sequence[Sequence[Any]]) -> Array:
+    """The length of each row."""
+    return np.fromiter(map(len, rows), dtype=np.int64, count=len(rows))
+
+
+def owners(sizes: Array) -> Array:
+    """For each item of a flat array, the row that it belongs to: [2, 1] gives [0, 0, 1]."""
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def positions(sizes: Array) -> Array:
+    """For each item of a flat array, its place in its row: [2, 1] gives [0, 1, 0]."""
+    return np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+
+
+def numbered(labels: Sequence[Any]) -> Array:
+    """Each label as an integer, counted in order of first appearance."""
+    numbers: dict[Any, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], dtype=np.int64)

@@ -1,0 +1,72 @@
+"""Pick the command and turn bad input into one message. Nothing heavy is imported here."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+
+from difficulty_metric import __version__
+from difficulty_metric.errors import InputError
+
+Command = Callable[[list[str]], None]
+
+_COMMANDS = {
+    "demo": "Run a small example, offline.",
+    "leaderboard": "Rank systems that were run on different test sets.",
+    "difficulty": "Estimate how hard each source segment is to translate.",
+    "posteditese": "Measure post-editese indicators, and audit a reference.",
+    "correlate": "Correlate source features with segment scores.",
+    "fit": "Fit a calibration on editions or on a runs table.",
+}
+_PLUGINS = "difficulty_metric.commands"
+
+
+def find_command(name: str) -> Command | None:
+    """A built-in command, or one that a package adds through an entry point."""
+    if name in _COMMANDS:
+        command: Command = import_module(f"difficulty_metric.cli.{name}").main
+        return command
+    from importlib.metadata import entry_points
+
+    return next((point.load() for point in entry_points(group=_PLUGINS, name=name)), None)
+
+
+def _overview(arguments: list[str]) -> None:
+    from importlib.metadata import entry_points
+
+    added = {p.name: (p.load().__doc__ or "").split("\n")[0] for p in entry_points(group=_PLUGINS)}
+    parser = argparse.ArgumentParser(
+        prog="difficulty-metric",
+        description="Machine-translation scores adjusted for test-set difficulty.",
+        epilog="Run 'difficulty-metric COMMAND --help' for a command's options.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in (added | _COMMANDS).items():
+        commands.add_parser(name, help=summary)
+    parser.parse_args(arguments or ["--help"])
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        if arguments and arguments[0][:1] != "-" and (command := find_command(arguments[0])):
+            command(arguments[1:])
+        else:
+            _overview(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"difficulty-metric: error: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,1 @@
+"""Linking test sets, intervals and comparisons."""

@@ -1,0 +1,1 @@
+"""Fitting, calibration files and probes."""

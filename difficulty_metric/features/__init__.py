@@ -1,0 +1,1 @@
+"""Measures of a text, one family a file."""

@@ -1,0 +1,67 @@
+"""The source features of the translation-difficulty study, and part-of-speech shares."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from difficulty_metric import parallel
+from difficulty_metric.arrays import Array, lengths
+from difficulty_metric.features.pipelines import VERSION, load_pipeline, locate_pipeline
+from difficulty_metric.features.wordnet import count_senses
+from difficulty_metric.storage import cached, digest
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+PAPER = ("length", "polysemy", "polysemy_per_word", "structural_complexity")
+TAGS = (
+    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN"),
+    *("NUM", "PART", "PRON", "PROPN", "SCONJ", "SYM", "VERB"),
+)
+COLUMNS = (*PAPER, "sentences", *TAGS)
+_SECONDS_A_CHARACTER = 2e-5
+
+
+def measure(source: Sequence[str], language: str) -> dict[str, Array]:
+    """Each of `COLUMNS` for each segment. Polysemy is NaN outside English, which has no WordNet.
+
+    - length: words, without punctuation
+    - polysemy: the sum of WordNet senses over the words that are not stop words
+    - structural_complexity: the summed length, in words, of the dependency links
+    - sentences: how many the parser finds
+    - a tag: its share of the words
+    """
+
+    def compute() -> Array:
+        locate_pipeline(language)
+        sizes = lengths(source) + 1
+        tasks = [(source[rows],) for rows in parallel.batches(sizes, 30_000)]
+        seconds = sizes.sum() * _SECONDS_A_CHARACTER
+        return np.concatenate(
+            list(parallel.run(partial(_parse, language), tasks, seconds, "parsing"))
+        )
+
+    table = cached("linguistic", digest(language, VERSION, COLUMNS, source), compute)
+    return dict(zip(COLUMNS, table.T, strict=True))
+
+
+def _parse(language: str, segments: Sequence[str]) -> Array:
+    texts = (" ".join(unicodedata.normalize("NFC", segment).split()) for segment in segments)
+    return np.array([describe(doc) for doc in load_pipeline(language, parser=True).pipe(texts)])
+
+
+def describe(doc: "Doc") -> list[float]:
+    """`COLUMNS` for one parsed segment."""
+    words = [token for token in doc if not (token.is_punct or token.is_space)]
+    place = {token.i: number for number, token in enumerate(words)}
+    links = sum(abs(place[t.i] - place[t.head.i]) for t in words if t.head.i in place)
+    senses = np.nan
+    if doc.lang_ == "en":
+        senses = sum(count_senses(token.text) for token in words if not token.is_stop)
+    tags, size = Counter(token.pos_ for token in words), max(len(words), 1)
+    sentences = sum(1 for _ in doc.sents) if len(doc) else 0
+    return [len(words), senses, senses / size, links, sentences, *(tags[t] / size for t in TAGS)]

@@ -1,0 +1,1 @@
+"""Text files, the runs table, score files and mt-metrics-eval folders."""

@@ -1,0 +1,143 @@
+"""Folders in the layout of mt-metrics-eval: one edition of a shared task, a file set per pair."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.inputs.scores import Scores, read_scores
+from difficulty_metric.inputs.text import check_same_length, read_lines
+from difficulty_metric.languages import Pair, parse_pair
+from difficulty_metric.storage import StrPath
+
+_SCORE_SUFFIX = ".seg.score"
+
+
+def is_human(system: str) -> bool:
+    """Whether a name among an edition's systems stands for a human translation."""
+    return system.startswith("ref") or system.lower().startswith("human")
+
+
+@dataclass
+class EditionPair:
+    """One language pair of an edition. Files are read when first needed."""
+
+    folder: Path
+    code: str
+    encoding: str = "utf-8"
+
+    @property
+    def edition(self) -> str:
+        return self.folder.resolve().name
+
+    @cached_property
+    def pair(self) -> Pair:
+        return parse_pair(self.code)
+
+    @property
+    def source_path(self) -> Path:
+        return self.folder / "sources" / f"{self.code}.txt"
+
+    @cached_property
+    def source(self) -> list[str]:
+        return read_lines(self.source_path, self.encoding)
+
+    @cached_property
+    def reference_paths(self) -> dict[str, Path]:
+        paths = self._files("references", f"{self.code}.*.txt")
+        return {path.stem.removeprefix(f"{self.code}."): path for path in paths}
+
+    @cached_property
+    def _labels(self) -> list[list[str]] | None:
+        path = self.folder / "documents" / f"{self.code}.docs"
+        if not path.exists():
+            return None
+        rows = [line.split(maxsplit=1) for line in self._read(path)]
+        for number, row in enumerate(rows, 1):
+            if len(row) != 2:
+                raise InputError(f"{path}, line {number}: expected a domain and a document.")
+        return rows
+
+    def domains(self) -> dict[str, list[int]]:
+        """The lines of each domain, counted from 0."""
+        lines = defaultdict(list)
+        for line in range(len(self.source)):
+            lines[self._labels[line][0] if self._labels else "unknown"].append(line)
+        return dict(lines)
+
+    def testset(self, reference: str | None = None) -> TestSet:
+        """The whole test set with the named reference; by default the first, if there is one."""
+        if reference and reference not in self.reference_paths:
+            raise InputError(
+                f"{self.folder} has no reference {reference} for {self.code}. "
+                f"It has: {', '.join(self.reference_paths) or 'none'}."
+            )
+        names = [reference] if reference else list(self.reference_paths)[:1]
+        return TestSet(
+            self.edition,
+            self.source,
+            [self._read(self.reference_paths[name]) for name in names],
+            self._labels and [document for _, document in self._labels],
+            [str(self.reference_paths[name]) for name in names],
+        )
+
+    def outputs(self) -> dict[str, list[str]]:
+        """Each system's output, without the human translations."""
+        paths = self._files(f"system-outputs/{self.code}", "*.txt")
+        return {path.stem: self._read(path) for path in paths if not is_human(path.stem)}
+
+    @cached_property
+    def score_paths(self) -> dict[str, Path]:
+        """Score files by name, such as 'mqm' or 'COMET-refA'."""
+        paths = [
+            *self._files("human-scores", f"{self.code}.*{_SCORE_SUFFIX}"),
+            *self._files(f"metric-scores/{self.code}", f"*{_SCORE_SUFFIX}"),
+        ]
+        return {p.name.removesuffix(_SCORE_SUFFIX).removeprefix(f"{self.code}."): p for p in paths}
+
+    def scores(self, name: str) -> Scores:
+        """The segment scores of each system that has any, without the human translations."""
+        path = self.score_paths[name]
+        scores = read_scores(path, len(self.source), str(self.source_path), self.encoding)
+        return {
+            system: values
+            for system, values in scores.items()
+            if not is_human(system) and any(value is not None for value in values)
+        }
+
+    def split_score_name(self, name: str) -> tuple[str, str | None]:
+        """A score file's metric, and the reference that it was computed with, if any."""
+        metric, _, reference = name.rpartition("-")
+        if self.score_paths[name].parent.name == "human-scores" or not metric:
+            return name, None
+        return metric, reference if reference in self.reference_paths else None
+
+    def _files(self, folder: str, pattern: str) -> list[Path]:
+        return sorted(p for p in (self.folder / folder).glob(pattern) if p.name[0] != ".")
+
+    def _read(self, path: Path) -> list[str]:
+        lines = read_lines(path, self.encoding)
+        check_same_length({str(self.source_path): self.source, str(path): lines})
+        return lines
+
+
+def read_edition(folder: StrPath, encoding: str = "utf-8") -> list[EditionPair]:
+    """Every language pair of an mt-metrics-eval folder."""
+    sources = sorted(Path(folder, "sources").glob("[!.]*.txt"))
+    if not sources:
+        raise InputError(f"{folder} is not an mt-metrics-eval folder: it has no sources/PAIR.txt.")
+    return [EditionPair(Path(folder), path.stem, encoding) for path in sources]
+
+
+def find_pair(folder: StrPath, pair: str, encoding: str = "utf-8") -> EditionPair:
+    """One language pair of an mt-metrics-eval folder, however the pair is spelled."""
+    pairs = read_edition(folder, encoding)
+    found = [p for p in pairs if p.code.lower() == pair.lower()] or [
+        p for p in pairs if p.pair == parse_pair(pair)
+    ]
+    if len(found) != 1:
+        choices = ", ".join(p.code for p in found or pairs)
+        raise InputError(f"{folder} has no one pair {pair}. Choose from: {choices}.")
+    return found[0]

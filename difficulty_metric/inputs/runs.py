@@ -1,0 +1,120 @@
+"""Test sets, and the runs of systems on them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.text import as_references, as_segments, check_same_length
+from difficulty_metric.storage import digest
+
+
+@dataclass(eq=False)
+class TestSet:
+    """Source segments, with any number of references and, if known, a document id per segment."""
+
+    __test__ = False
+
+    name: str
+    source: Sequence[str] = field(repr=False)
+    references: Sequence[Sequence[str]] = field(default=(), repr=False)
+    documents: Sequence[str] | None = field(default=None, repr=False)
+    reference_names: Sequence[str] = field(default=(), repr=False)
+
+    def __post_init__(self) -> None:
+        self.source = as_segments(self.source, f"The source of {self.name}")
+        self.references = as_references(self.references, len(self.source))
+        self.reference_names = self.reference_names or [
+            f"reference {number} of {self.name}" for number in range(1, len(self.references) + 1)
+        ]
+        if self.documents is not None:
+            self.documents = [str(document).strip() for document in self.documents]
+            check_same_length({f"the source of {self.name}": self, "documents": self.documents})
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for test sets with the same source and references, whatever their names."""
+        return digest(self.source, *self.references)
+
+    def part(self, name: str, lines: Sequence[int]) -> "TestSet":
+        """The test set made of these segments, counted from 0."""
+        return TestSet(
+            name,
+            pick(self.source, lines),
+            [pick(reference, lines) for reference in self.references],
+            self.documents and pick(self.documents, lines),
+            self.reference_names,
+        )
+
+
+@dataclass(eq=False)
+class Run:
+    """One system on one test set: its output, its segment scores, or one published number.
+
+    `metric` names what `scores` or `score` measure. Unscored segments are None. `signature`
+    states the metric's settings, if known, so that runs with other settings are refused.
+    """
+
+    system: str
+    testset: TestSet
+    hypothesis: Sequence[str] | None = field(default=None, repr=False)
+    metric: str | None = None
+    scores: Sequence[float | None] | None = field(default=None, repr=False)
+    score: float | None = None
+    signature: str | None = None
+    origin: str = ""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.testset, TestSet):
+            raise InputError(f"The testset of {self.system} must be a TestSet.")
+        self.system = str(self.system)
+        self.origin = self.origin or f"{self.system} on {self.testset.name}"
+        if sum(x is not None for x in (self.hypothesis, self.scores, self.score)) != 1:
+            raise InputError(f"{self.origin}: give exactly one of hypothesis, scores and score.")
+        source = f"the source of {self.testset.name}"
+        if self.hypothesis is not None:
+            self.hypothesis = as_segments(self.hypothesis, f"The hypothesis of {self.origin}")
+            check_same_length({source: self.testset, self.origin: self.hypothesis})
+        elif not self.metric:
+            raise InputError(f"{self.origin}: say which metric the scores are from.")
+        elif self.scores is not None:
+            self.scores = _as_scores(self.scores, self.origin)
+            check_same_length({source: self.testset, self.origin: self.scores})
+            if all(score is None for score in self.scores):
+                raise InputError(f"{self.origin}: no segment has a score.")
+        else:
+            (self.score,) = _as_scores([self.score], self.origin)
+
+    def part(self, testset: TestSet, lines: Sequence[int]) -> "Run | None":
+        """This run on a part of its test set; None if it has no score there."""
+        if self.hypothesis is not None:
+            return Run(self.system, testset, pick(self.hypothesis, lines))
+        scores = [self.scores[line] for line in lines] if self.scores is not None else []
+        if all(score is None for score in scores):
+            return None
+        return Run(self.system, testset, None, self.metric, scores, signature=self.signature)
+
+
+def pick(text: Sequence[str], lines: Sequence[int]) -> list[str]:
+    """These segments of a text, counted from 0."""
+    return [text[line] for line in lines]
+
+
+def _as_scores(scores: Sequence[float | None], origin: str) -> list[float | None]:
+    if isinstance(scores, str) or np.isscalar(scores):
+        raise InputError(f"{origin}: scores must be a list of numbers, one for each segment.")
+    for number, score in enumerate(scores, 1):
+        if score is not None and not (
+            isinstance(score, int | float | np.number) and math.isfinite(score)
+        ):
+            raise InputError(
+                f"{origin}, score {number}: {score!r} is not a finite number. "
+                "Mark an unscored segment with None."
+            )
+    return [None if score is None else float(score) for score in scores]

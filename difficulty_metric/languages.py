@@ -1,0 +1,45 @@
+"""Language codes, in whichever standard the user writes them."""
+
+from typing import NamedTuple
+
+import langcodes
+
+from difficulty_metric.errors import InputError
+
+
+class Pair(NamedTuple):
+    """A source and a target language, each as its shortest ISO 639 code."""
+
+    source: str
+    target: str
+
+    def __str__(self) -> str:
+        return f"{self.source}-{self.target}"
+
+
+def parse_language(code: str) -> str:
+    """The language alone, without script or region.
+
+    >>> parse_language("deu_Latn")
+    'de'
+    """
+    try:
+        language = langcodes.Language.get(code.strip()).prefer_macrolanguage().language
+    except ValueError:
+        language = None
+    if not language or not langcodes.tag_is_valid(language):
+        raise InputError(f"{code!r} is not a language code. Use ISO 639, such as 'de' or 'deu'.")
+    return language
+
+
+def parse_pair(pair: str | Pair) -> Pair:
+    """A language pair from text such as 'en-de', 'EN-DE', 'en-de_DE' or 'eng_Latn-deu_Latn'."""
+    if isinstance(pair, Pair):
+        return pair
+    codes = str(pair).split("-")
+    if len(codes) != 2:
+        raise InputError(
+            f"{pair!r} is not a language pair. Write SOURCE-TARGET, such as en-de; "
+            "join a script or region with '_', as in en-pt_BR."
+        )
+    return Pair(*map(parse_language, codes))

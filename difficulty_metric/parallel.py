@@ -1,0 +1,111 @@
+"""The one seam through which work is spread over cores, or over a Dask cluster."""
+
+import contextlib
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Executor, Future
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+import numpy as np
+
+from difficulty_metric.arrays import Array
+from difficulty_metric.errors import InputError, missing_extra
+
+Result = TypeVar("Result")
+
+_WORTH_WORKERS = 1.5
+"""Seconds of work below which starting processes costs more than it saves."""
+_IN_WORKER = "DIFFICULTY_METRIC_WORKER"
+_cluster: ContextVar[Any] = ContextVar("cluster", default=None)
+
+
+@contextlib.contextmanager
+def scheduler(address: str | None) -> Iterator[None]:
+    """Within this block, work runs on the Dask cluster at `address`; with None, on this machine."""
+    if address is None:
+        yield
+        return
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise missing_extra("dask", "--scheduler") from error
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
+    token = _cluster.set(client)
+    try:
+        yield
+    finally:
+        _cluster.reset(token)
+        client.close()
+
+
+def batches(sizes: Array, budget: float) -> list[slice]:
+    """Consecutive runs of items whose sizes add up to about `budget`."""
+    starts = np.flatnonzero(np.diff((np.cumsum(sizes) - sizes) // budget, prepend=-1)).tolist()
+    return list(map(slice, starts, [*starts[1:], len(sizes)]))
+
+
+def run(
+    function: Callable[..., Result],
+    tasks: Iterable[tuple[Any, ...]],
+    seconds: float,
+    label: str,
+    threaded: bool = False,
+) -> Iterator[Result]:
+    """`function(*task)` for each task, in order, with progress on stderr if it takes long.
+
+    `seconds` is a rough guess at the whole cost on one core. `threaded` work uses all local cores
+    by itself. Only a few tasks are read ahead, so `tasks` may be a stream of any length.
+    """
+    if _IN_WORKER in os.environ:
+        return (function(*task) for task in tasks)
+    executor, workers = _executor(local=seconds > _WORTH_WORKERS and not threaded)
+    results = (
+        _in_order(executor, function, tasks, ahead=2 * workers + 2)
+        if executor
+        else (function(*task) for task in tasks)
+    )
+    if seconds <= _WORTH_WORKERS:
+        return results
+    return progress(results, label, len(tasks) if isinstance(tasks, Sized) else None)
+
+
+def progress(items: Iterable[Result], label: str, total: int | None) -> Iterator[Result]:
+    """The items, with a progress line on stderr once they have taken three seconds."""
+    from tqdm import tqdm
+
+    return iter(tqdm(items, desc=label, total=total, delay=3, mininterval=1, leave=False))
+
+
+def _executor(local: bool) -> tuple[Executor | None, int]:
+    if client := _cluster.get():
+        return client.get_executor(pure=False), max(sum(client.nthreads().values()), 1)
+    if not local:
+        return None, 1
+    import loky
+
+    if (cores := loky.cpu_count()) == 1:
+        return None, 1
+    single = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", _IN_WORKER], "1")
+    settings = {k: v for k, v in os.environ.items() if k.startswith("DIFFICULTY_METRIC_")}
+    return loky.get_reusable_executor(cores, env=single | settings), cores
+
+
+def _in_order(
+    executor: Executor, function: Callable[..., Result], tasks: Iterable[Any], ahead: int
+) -> Iterator[Result]:
+    pending: deque[Future[Result]] = deque()
+    try:
+        for task in tasks:
+            pending.append(executor.submit(function, *task))
+            if len(pending) > ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()

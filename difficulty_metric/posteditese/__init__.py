@@ -1,0 +1,1 @@
+"""Post-editese indicators and the reference audit."""

@@ -1,0 +1,1 @@
+"""Metrics as additive per-segment statistics."""

@@ -1,0 +1,1 @@
+"""Adapters for sacreBLEU, COMET and Hugging Face evaluate."""

@@ -1,0 +1,80 @@
+import os
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=40,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache(request, tmp_path_factory):
+    """An empty cache for computed things. Downloads and converted models are kept between runs."""
+    folder = tmp_path_factory.mktemp("cache")
+    for kept in ("pipelines", "conda", "models"):
+        (folder / kept).symlink_to(request.config.cache.mkdir(kept).resolve())
+    os.environ["DIFFICULTY_METRIC_CACHE"] = str(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    """shared("wmt23") is that archive of ../shared/data, unpacked. Skips without it."""
+    root = tmp_path_factory.mktemp("data")
+
+    def unpacked(name):
+        archive = SHARED / "data" / f"{name}.tar.xz"
+        if not archive.exists():
+            pytest.skip(f"needs ../shared/data/{archive.name}")
+        if not (root / name).exists():
+            with tarfile.open(archive) as tar:
+                tar.extractall(root, filter="data")
+        return root / name
+
+    return unpacked
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run the command as a user does, check its exit status, and return the finished process."""
+
+    def run(*arguments, status=0, stdin=None, env=None, cwd=None):
+        done = subprocess.run(
+            [sys.executable, "-m", "difficulty_metric", *map(str, arguments)],
+            input=stdin or "",
+            capture_output=True,
+            encoding="utf-8",
+            env=os.environ | (env or {}),
+            cwd=cwd,
+        )
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """write("a.txt", lines) saves a file of lines, and returns its path."""
+
+    def save(name, lines):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes("".join(f"{line}\n" for line in lines).encode())
+        return path
+
+    return save
