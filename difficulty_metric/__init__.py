@@ -11,6 +11,12 @@ _HOMES = {
     "InputError": "errors",
     "Run": "inputs.runs",
     "TestSet": "inputs.runs",
+    "audit_reference": "posteditese.audit",
+    "correlate": "study",
+    "correlate_editions": "study",
+    "fit_tag_model": "posteditese.tag_model",
+    "load_tag_model": "posteditese.tag_model",
+    "measure_posteditese": "posteditese.measure",
     "scheduler": "parallel",
 }
 __all__ = sorted(_HOMES)

@@ -1,0 +1,109 @@
+"""Correlate length, polysemy and structural complexity of sources with segments' mean scores."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from difficulty_metric.cli.common import add_options, new_parser, print_result
+from difficulty_metric.errors import InputError
+
+if TYPE_CHECKING:
+    from difficulty_metric.inputs.scores import Scores
+    from difficulty_metric.study import Study
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = new_parser("correlate", __doc__)
+    add = parser.add_argument
+    add("editions", nargs="*", metavar="EDITION", help="an mt-metrics-eval folder")
+    add(
+        "--scores",
+        required=True,
+        nargs="+",
+        action="extend",
+        help="the editions' scores, such as wmt-raw or mqm; with --source, score files",
+    )
+    add(
+        "-l",
+        "--language-pair",
+        dest="pairs",
+        action="append",
+        default=[],
+        metavar="PAIR",
+        help="such as en-de; repeat it for several pairs of the editions (default: all)",
+    )
+    add("--original-only", action="store_true", help="leave out sources that are translations")
+    add("--keep-paragraphs", action="store_true", help="keep segments of several sentences")
+    add = parser.add_argument_group("your own files, instead of editions").add_argument
+    add("-s", "--source", metavar="SRC")
+    add("--documents", metavar="FILE", help="a document id a line, for the intervals")
+    add("--original-languages", metavar="FILE", help="a language code a line")
+    add("--lower-is-better", action="store_true", help="as for TER or error counts")
+    add_options(parser, "format", "encoding", "scheduler")
+    return parser
+
+
+def main(argv: list[str]) -> None:
+    args = _parser().parse_intermixed_args(argv)
+
+    from difficulty_metric.parallel import scheduler
+
+    with scheduler(args.scheduler):
+        study = _of_editions(args) if args.source is None else _of_files(args)
+    print_result(study, args.format)
+
+
+def _of_editions(args: argparse.Namespace) -> "Study":
+    from difficulty_metric.study import correlate_editions
+
+    scores, *folders = args.scores  # Folders may follow the name: --scores mqm wmt23
+    if not (editions := args.editions + folders):
+        raise InputError("Give an mt-metrics-eval folder, or your own source with --source.")
+    if args.documents or args.original_languages or args.lower_is_better:
+        raise InputError("--documents, --original-languages and --lower-is-better need --source.")
+    return correlate_editions(
+        editions,
+        scores,
+        pairs=args.pairs,
+        original_only=args.original_only,
+        single_sentences=not args.keep_paragraphs,
+        encoding=args.encoding,
+    )
+
+
+def _of_files(args: argparse.Namespace) -> "Study":
+    from difficulty_metric.inputs.text import display_name, read_parallel
+    from difficulty_metric.study import correlate
+
+    if args.editions or len(args.pairs) != 1:
+        raise InputError("With --source, give one pair, such as -l en-de, and no edition.")
+    paths = [p for p in (args.source, args.documents, args.original_languages) if p is not None]
+    lines = dict(zip(paths, read_parallel(paths, args.encoding), strict=True))
+    source, name = lines[args.source], display_name(args.source)
+    return correlate(
+        source,
+        _read_systems(args.scores, len(source), name, args.encoding),
+        args.pairs[0],
+        name=name,
+        documents=lines.get(args.documents),
+        original_languages=lines.get(args.original_languages),
+        original_only=args.original_only,
+        single_sentences=not args.keep_paragraphs,
+        higher_is_better=not args.lower_is_better,
+    )
+
+
+def _read_systems(paths: list[str], segments: int, source: str, encoding: str) -> "Scores":
+    from difficulty_metric.inputs.scores import read_scores
+
+    systems: Scores = {}
+    files: dict[str, str] = {}
+    for path in paths:
+        found = read_scores(path, segments, source, encoding)
+        found = {name: v for name, v in found.items() if any(score is not None for score in v)}
+        if not found:
+            raise InputError(f"{path} holds no scores.")
+        for name, values in found.items():
+            if (system := name or f"the system of {path}") in files:
+                raise InputError(f"{files[system]} and {path} both have scores for {system}.")
+            systems[system], files[system] = values, path
+    return systems

@@ -1,0 +1,103 @@
+"""Words and universal part-of-speech tags, from the language's spaCy pipeline."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from difficulty_metric import parallel
+from difficulty_metric.arrays import Array, lengths, numbered, owners
+from difficulty_metric.features.pipelines import VERSION, load_pipeline, locate_pipeline
+from difficulty_metric.storage import digest, load_cached, save_cached
+
+UNIVERSAL = (
+    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
+    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
+)
+_NUMBERS = {tag: number for number, tag in enumerate(UNIVERSAL)}
+_SECONDS_A_CHARACTER = 1e-5
+# The Japanese segmenter refuses long input, so a segment is tagged in pieces that end at a break.
+_PIECE = re.compile(r".{1,4000}$|.{1,4000}(?:[.!?] |[。！？])|.{1,4000} |.{1,4000}")
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A text as one flat array of token numbers, and how many tokens each segment has."""
+
+    numbers: Array
+    sizes: Array
+
+    @classmethod
+    def of_words(cls, rows: Sequence[Any]) -> "Tokens":
+        """Words, numbered in order of first appearance."""
+        return cls(numbered(list(chain.from_iterable(rows))), lengths(rows))
+
+    @classmethod
+    def of_tags(cls, rows: Sequence[Sequence[str]]) -> "Tokens":
+        """Tags, numbered by their place in `UNIVERSAL`. Any other tag counts as X."""
+        flat = (_NUMBERS.get(tag, _NUMBERS["X"]) for tag in chain.from_iterable(rows))
+        return cls(np.fromiter(flat, dtype=np.int64), lengths(rows))
+
+    def sums(self, values: Array) -> Array:
+        """For each segment, the sum of a value per token."""
+        return np.bincount(owners(self.sizes), values, len(self.sizes))
+
+
+@dataclass(frozen=True)
+class Tagged:
+    """A text's words, as its pipeline divides them, and their tags."""
+
+    words: Tokens
+    tags: Tokens
+
+
+def normalized(segment: str) -> str:
+    """The segment with composed accents and single spaces."""
+    return " ".join(unicodedata.normalize("NFC", segment).split())
+
+
+def tag_texts(texts: Sequence[Sequence[str]], language: str) -> list[Tagged]:
+    """Each text tagged. Texts are cached, and a segment that several share is tagged once."""
+    keys = [digest(language, VERSION, text) for text in texts]
+    tables = {key: load_cached("tags", key) for key in keys}
+    missing = {key: text for key, text in zip(keys, texts, strict=True) if tables[key] is None}
+    done = _tag_segments(chain.from_iterable(missing.values()), language) if missing else {}
+    for key, text in missing.items():
+        words = Tokens.of_words([done[segment][0] for segment in text])
+        tags = np.frombuffer(b"".join(done[segment][1] for segment in text), dtype=np.uint8)
+        tables[key] = table = np.array([owners(words.sizes), words.numbers, tags], dtype=np.int32)
+        save_cached("tags", key, table)
+    return [_unpacked(np.asarray(tables[k]), len(t)) for k, t in zip(keys, texts, strict=True)]
+
+
+def _unpacked(table: Array, segments: int) -> Tagged:
+    lines, words, tags = table.astype(np.int64)
+    sizes = np.bincount(lines, minlength=segments)
+    return Tagged(Tokens(words, sizes), Tokens(tags, sizes))
+
+
+def _tag_segments(segments: Iterable[str], language: str) -> dict[str, tuple[Array, bytes]]:
+    locate_pipeline(language)
+    distinct = list(dict.fromkeys(segments))
+    sizes = lengths(distinct) + 1
+    tasks = [(distinct[rows],) for rows in parallel.batches(sizes, 30_000)]
+    seconds = sizes.sum() * _SECONDS_A_CHARACTER
+    batches = parallel.run(partial(_tag, language), tasks, seconds, "tagging")
+    return dict(zip(distinct, chain.from_iterable(batches), strict=True))
+
+
+def _tag(language: str, segments: Sequence[str]) -> list[tuple[Array, bytes]]:
+    """For each segment, spaCy's hash of each word and the number of each tag."""
+    pieces = [_PIECE.findall(normalized(s).encode(errors="replace").decode()) for s in segments]
+    docs = iter(load_pipeline(language, parser=False).pipe(chain.from_iterable(pieces)))
+    rows = []
+    for parts in pieces:
+        tokens = [token for _ in parts for token in next(docs) if not token.is_space]
+        tags = bytes(_NUMBERS.get(token.pos_, _NUMBERS["X"]) for token in tokens)
+        rows.append((np.array([token.orth for token in tokens], dtype=np.uint64), tags))
+    return rows

@@ -1,0 +1,127 @@
+"""Measure the post-editese indicators of translations of one source."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from difficulty_metric import __version__
+from difficulty_metric.arrays import Array
+from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.inputs.text import as_segments, check_same_length
+from difficulty_metric.languages import Pair, parse_pair
+from difficulty_metric.posteditese import audit
+from difficulty_metric.posteditese.corpus import Corpus, Outcome
+from difficulty_metric.posteditese.jackknife import MIN_GROUPS, Estimate, estimate, group_segments
+from difficulty_metric.posteditese.result import INDICATORS, MeasuredText, Measurement, PostEditese
+from difficulty_metric.posteditese.tag_model import TagModel, bundled_model
+from difficulty_metric.posteditese.texts import as_named_texts, text_notes
+
+
+def measure_posteditese(
+    source: Sequence[str],
+    texts: Mapping[str, Sequence[str]],
+    pair: str | Pair,
+    reference: Sequence[str] | None = None,
+    *,
+    reference_name: str = "reference",
+    documents: Sequence[str] | None = None,
+    sample_size: int | None = None,
+    source_model: TagModel | None = None,
+    target_model: TagModel | None = None,
+) -> PostEditese:
+    """Each text's indicators with intervals and, given a human reference, paired tests against it.
+
+    `documents` has a document id for each segment. `sample_size` is the number of tokens at which
+    type-token ratios are taken; by default, the shortest text's. The models replace bundled ones.
+
+    >>> result = measure_posteditese(["Good day"], {"mt": ["Dobrý den!"]}, "en-cs")
+    >>> result.texts[0].indicators["length_ratio"].value
+    0.25
+    """
+    pair, source = parse_pair(pair), as_segments(source, "The source")
+    if not (texts := as_named_texts(texts, "texts", source)):
+        raise InputError("texts is empty. Give at least one translation.")
+    named = list(texts.items())
+    if reference is not None:
+        named.insert(0, (reference_name, as_segments(reference, "The reference")))
+        check_same_length({"the source": source, "The reference": named[0][1]})
+    if documents is not None:
+        documents = TestSet("the texts", source, documents=documents).documents
+    groups = group_segments(len(source), documents)
+    models = _model(source_model, pair.source), _model(target_model, pair.target)
+    corpus = Corpus(source, [text for _, text in named], pair, groups, models, sample_size)
+    measured = _measured([name for name, _ in named], corpus.outcomes(), reference is not None)
+    notes = [*text_notes(source, named), *corpus.notes(), *_interval_notes(groups, documents)]
+    signature = f"posteditese|{corpus.settings()}|version:{__version__}"
+    if reference is None:
+        return PostEditese(signature, measured, None, [], notes)
+    testset = TestSet("the texts", source, [named[0][1]], None, [reference_name])
+    others = {name: text for name, text in texts.items() if name != reference_name}
+    suspects = audit.audit_reference(testset, others)
+    if len(others) < audit.MIN_SYSTEMS or len(source) < audit.MIN_SEGMENTS:
+        notes.append(
+            f"The reference was not audited: that takes {audit.MIN_SYSTEMS} systems' outputs "
+            f"and {audit.MIN_SEGMENTS} segments."
+        )
+    notes += [suspect.message for suspect in suspects]
+    return PostEditese(signature, measured[1:], measured[0], suspects, notes)
+
+
+def _model(given: TagModel | None, language: str) -> TagModel | None:
+    if given is None:
+        return bundled_model(language)
+    if not isinstance(given, TagModel):
+        raise InputError("A tag model must come from fit_tag_model or load_tag_model.")
+    if given.language != language:
+        raise InputError(f"A tag model of '{given.language}' was given for '{language}'.")
+    return given
+
+
+def _measured(
+    names: list[str], outcomes: dict[str, list[Outcome]], first_is_reference: bool
+) -> list[MeasuredText]:
+    texts = [MeasuredText(name, {}) for name in names]
+    for key, column in outcomes.items():
+        baseline = column[0] if first_is_reference else None
+        for row, (text, outcome) in enumerate(zip(texts, column, strict=True)):
+            text.indicators[key] = _measurement(key, outcome, baseline if row else None)
+    for text in texts:
+        _allow_for_length(text.indicators)
+    return texts
+
+
+def _allow_for_length(indicators: dict[str, Measurement]) -> None:
+    """Draws with replacement repeat more of a shorter text, which alone can lower its ratio."""
+    drawn, rarefied = indicators["type_token_ratio"], indicators["rarefied_type_token_ratio"]
+    if drawn.p is not None and drawn.p < 0.05 and drawn.reading != rarefied.reading:
+        reading = "unclear: not confirmed without replacement, so perhaps due to length"
+        indicators["type_token_ratio"] = replace(drawn, reading=reading)
+
+
+def _measurement(key: str, outcome: Outcome, baseline: Outcome | None) -> Measurement:
+    if isinstance(outcome, str):
+        return Measurement(reason=outcome)
+    value, low, high, _ = estimate(outcome)
+    if value is None:
+        return Measurement(reason=f"{INDICATORS[key].title} is not defined for so few words.")
+    paired = Estimate(None)
+    if baseline is not None and not isinstance(baseline, str):
+        paired = estimate(outcome - baseline)
+        if not (outcome - baseline)[0] and paired.p is None:
+            paired = Estimate(0.0, p=1.0)
+    if low is not None and high is not None:
+        floor, ceiling = INDICATORS[key].bounds
+        low, high = max(low, floor), min(high, ceiling)
+    reading = INDICATORS[key].reading(paired.value, paired.p)
+    return Measurement(value, low, high, *paired, reading=reading)
+
+
+def _interval_notes(groups: Array, documents: Sequence[str] | None) -> list[str]:
+    if len(groups) < MIN_GROUPS:
+        return [f"With fewer than {MIN_GROUPS} segments, values are rough and have no intervals."]
+    if documents is not None and len(set(documents)) < MIN_GROUPS:
+        return [
+            f"With fewer than {MIN_GROUPS} documents, intervals rest on runs of segments. "
+            "They hold for more text from these documents, not for other documents."
+        ]
+    return []
