@@ -28,12 +28,13 @@ def group_segments(count: int, documents: Sequence[str] | None = None) -> Array:
     """Each segment's group: a run of whole documents or, without ten documents, of segments.
 
     Neighbours share a topic and a translator, so that segments are not independent draws.
+    Without documents there are only ten groups, so that long documents mostly stay in one.
     """
-    units = np.arange(count)
+    units, groups = np.arange(count), MIN_GROUPS
     if documents is not None and len(set(documents)) >= MIN_GROUPS:
-        units = numbered(documents)
+        units, groups = numbered(documents), GROUPS
     distinct = int(units.max()) + 1
-    return units * min(GROUPS, distinct) // distinct
+    return units * min(groups, distinct) // distinct
 
 
 def totals(values: Array, groups: Array) -> Array:

@@ -120,7 +120,7 @@ def bundled_model(language: str) -> TagModel | None:
 def _parsed(data: dict[str, Any]) -> TagModel:
     order = range(MAX_ORDER + 1).index(data["order"])
     digits = np.array([list(map(_SYMBOLS.index, name.split())) for name in data["counts"]])
-    ngrams = digits @ _BASE ** np.arange(order)[::-1]
+    ngrams = digits.astype(np.int64) @ _BASE ** np.arange(order)[::-1]
     counts, rank = np.array(list(data["counts"].values()), dtype=np.int64), np.argsort(ngrams)
     return TagModel(data["language"], order, ngrams[rank], counts[rank], data["fitted_on"])
 

@@ -7,10 +7,11 @@ import regex
 
 from difficulty_metric.arrays import Array, owners
 from difficulty_metric.features.tags import Tokens
-from difficulty_metric.posteditese.jackknife import ratio, totals
+from difficulty_metric.posteditese.jackknife import MIN_GROUPS, ratio, totals
 
 _TOKEN = regex.compile(r"\w+(?:-\w+|(?<=\d)[.,]\d\w*)*|(?!(?<=\w)['’]\w)(?=\S)\X")
 _MTLD_THRESHOLD = 0.72
+_MIN_FACTORS = 20
 
 
 def split_words(segments: Sequence[str]) -> Tokens:
@@ -57,7 +58,8 @@ def _expected_types(
 ) -> Array:
     """Replicates of Σ chances(how many segments have each type, segments, tokens)."""
     types = int(words.numbers.max(initial=0)) + 1
-    lines, present = np.divmod(np.unique(owners(words.sizes) * types + words.numbers), types)
+    keys = np.sort(owners(words.sizes) * types + words.numbers)  # np.unique hashes, and is slower.
+    lines, present = np.divmod(keys[np.diff(keys, prepend=-1) > 0], types)
     everywhere, group = np.bincount(present, minlength=types), groups[lines]
     segments, tokens = totals(np.ones(len(groups)), groups), totals(words.sizes, groups)
     replicates = np.full(len(segments), np.nan)
@@ -71,11 +73,15 @@ def mtld(words: Tokens, groups: Array) -> Array:
     """Replicates of MTLD: tokens / factors, averaged over reading forwards and backwards.
 
     A factor is a run of tokens that ends when its type-token ratio falls to 0.72. The last,
-    unfinished run counts as (1 - its ratio) / (1 - 0.72) factors.
+    unfinished run counts as (1 - its ratio) / (1 - 0.72) factors. Factors straddle groups, which
+    hides variation, so the groups are merged into ten, and under 20 factors give no interval.
     """
     forwards, backwards = _factors(words.numbers), _factors(words.numbers[::-1])[::-1]
+    groups = groups * min(MIN_GROUPS, groups.max() + 1) // (groups.max() + 1)
     both = [ratio(words.sizes, words.sums(shares), groups) for shares in (forwards, backwards)]
     replicates: Array = np.mean(both, axis=0)
+    if forwards.sum() < _MIN_FACTORS:
+        replicates[1:] = np.nan
     return replicates
 
 
