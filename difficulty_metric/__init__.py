@@ -9,14 +9,24 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "InputError": "errors",
+    "MeanMetric": "scoring.metric",
+    "Metric": "scoring.metric",
     "Run": "inputs.runs",
     "TestSet": "inputs.runs",
+    "adjust": "adjusting",
     "audit_reference": "posteditese.audit",
     "correlate": "study",
     "correlate_editions": "study",
+    "difficulty": "triage",
+    "fit": "calibrating",
     "fit_tag_model": "posteditese.tag_model",
+    "leaderboard": "ranking",
+    "load_calibration": "estimators.calibration",
     "load_tag_model": "posteditese.tag_model",
     "measure_posteditese": "posteditese.measure",
+    "read_lines": "inputs.text",
+    "read_runs": "inputs.runs_table",
+    "render": "report.formats",
     "scheduler": "parallel",
 }
 __all__ = sorted(_HOMES)

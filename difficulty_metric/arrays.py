@@ -34,3 +34,9 @@ def numbered(labels: Sequence[Any]) -> Array:
     """Each label as an integer, counted in order of first appearance."""
     numbers: dict[Any, int] = {}
     return np.array([numbers.setdefault(label, len(numbers)) for label in labels], dtype=np.int64)
+
+
+def unit(vectors: Array) -> Array:
+    """Each row scaled to length 1. A row of zeros stays."""
+    scaled: Array = vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-12)[:, None]
+    return scaled

@@ -6,6 +6,8 @@ import langcodes
 
 from difficulty_metric.errors import InputError
 
+UNSPACED = ("zh", "ja")
+
 
 class Pair(NamedTuple):
     """A source and a target language, each as its shortest ISO 639 code."""
@@ -15,6 +17,11 @@ class Pair(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.source}-{self.target}"
+
+    @property
+    def unspaced(self) -> bool:
+        """Whether the target is written without spaces, so that metrics count it differently."""
+        return self.target in UNSPACED
 
 
 def parse_language(code: str) -> str:

@@ -25,6 +25,14 @@ _OPTIONS: dict[str, tuple[list[str], dict[str, Any]]] = {
         ["-f", "--format"],
         {"choices": ["text", "json", "tsv", "markdown", "latex"], "default": "text"},
     ),
+    "lower": (
+        ["--lower-is-better"],
+        {"nargs": "+", "default": [], "metavar": "METRIC", "help": "for a metric of your own"},
+    ),
+    "higher": (
+        ["--higher-is-better"],
+        {"nargs": "+", "default": [], "metavar": "METRIC", "help": "such as MQM on 0-100"},
+    ),
     "scheduler": (
         ["--scheduler"],
         {"metavar": "ADDRESS", "help": "run on this Dask cluster instead of the local cores"},
@@ -38,7 +46,7 @@ def new_parser(command: str, description: str | None) -> argparse.ArgumentParser
 
 
 def add_options(parser: argparse._ActionsContainer, *names: str) -> None:
-    """Add shared options: pair, estimator, encoding, format, scheduler."""
+    """Add shared options: pair, estimator, encoding, format, lower, higher, scheduler."""
     for name in names:
         flags, settings = _OPTIONS[name]
         parser.add_argument(*flags, **settings)

@@ -18,6 +18,7 @@ _COMMANDS = {
     "difficulty": "Estimate how hard each source segment is to translate.",
     "posteditese": "Measure post-editese indicators, and audit a reference.",
     "correlate": "Correlate source features with segment scores.",
+    "tagmodel": "Fit a part-of-speech tag model for posteditese.",
     "fit": "Fit a calibration on editions or on a runs table.",
 }
 _PLUGINS = "difficulty_metric.commands"

@@ -1,5 +1,6 @@
 """Folders in the layout of mt-metrics-eval: one edition of a shared task, a file set per pair."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +19,14 @@ _SCORE_SUFFIX = ".seg.score"
 def is_human(system: str) -> bool:
     """Whether a name among an edition's systems stands for a human translation."""
     return system.startswith("ref") or system.lower().startswith("human")
+
+
+def reference_label(testset: TestSet, metric: str | None) -> str:
+    """What a score file's name ends in: the reference's name, or 'src' for a metric without one."""
+    if not testset.references or (metric or "").startswith(("cometkiwi", "gemba")):
+        return "src"
+    found = re.search(r"\.(ref\w+)\.txt$", testset.reference_names[0])
+    return found[1] if found else "refA"
 
 
 @dataclass
@@ -79,7 +88,7 @@ class EditionPair:
             self.edition,
             self.source,
             [self._read(self.reference_paths[name]) for name in names],
-            self._labels and [document for _, document in self._labels],
+            [document for _, document in self._labels] if self._labels else None,
             [str(self.reference_paths[name]) for name in names],
         )
 

@@ -98,20 +98,25 @@ def check_same_length(texts: Mapping[str, Sized]) -> None:
             )
 
 
-def as_segments(text: Any, name: str) -> list[str]:
-    """A Python caller's text as a list of strings, checked as a file's lines are."""
-    shape = f"{name} must be a list of strings, one for each segment"
+def checked_segments(text: Any, name: str) -> Iterator[str]:
+    """A Python caller's text, segment by segment, checked as a file's lines are."""
+    shape, number = f"{name} must be a list of strings, one for each segment", 0
     if isinstance(text, str | bytes | Mapping) or not isinstance(text, Iterable):
         raise InputError(f"{shape}, not {type(text).__name__}.")
-    segments = list(text)
-    if not segments:
-        raise InputError(f"{name} is empty.")
-    _check_count(segments, name)
-    for number, segment in enumerate(segments, 1):
+    for number, segment in enumerate(text, 1):
         if not isinstance(segment, str):
             raise InputError(f"{shape}; item {number} is {type(segment).__name__}.")
         if len(segment) > MAX_CHARACTERS:
             raise _too_long(f"{name}, segment {number}", MAX_CHARACTERS)
+        yield segment
+    if not number:
+        raise InputError(f"{name} is empty.")
+
+
+def as_segments(text: Any, name: str) -> list[str]:
+    """`checked_segments` as a list."""
+    segments = list(islice(checked_segments(text, name), MAX_SEGMENTS + 1))
+    _check_count(segments, name)
     return segments
 
 

@@ -67,6 +67,20 @@ def measure_posteditese(
     return PostEditese(signature, measured[1:], measured[0], suspects, notes)
 
 
+def measure_testset(
+    testset: TestSet, outputs: Mapping[str, Sequence[str]], pair: str | Pair
+) -> PostEditese:
+    """`measure_posteditese` for outputs on a test set, against its first reference if it has one."""
+    return measure_posteditese(
+        testset.source,
+        outputs,
+        pair,
+        next(iter(testset.references), None),
+        reference_name=next(iter(testset.reference_names), ""),
+        documents=testset.documents,
+    )
+
+
 def _model(given: TagModel | None, language: str) -> TagModel | None:
     if given is None:
         return bundled_model(language)

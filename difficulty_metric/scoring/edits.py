@@ -5,12 +5,16 @@ lower bound that is far cheaper, and the two agree whenever the best path stays 
 shifts are ranked by the bound, and only the winner's path is checked.
 """
 
-import heapq
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics import lib_ter
+
+from difficulty_metric.arrays import codepoints
 
 
 class _Reference:
@@ -27,12 +31,12 @@ class _Reference:
 
     def trace(self, hypothesis: str) -> str:
         """sacreBLEU's edit operations from the hypothesis to this reference."""
-        if (trace := self._trace_in_band(hypothesis)) is not None:
+        if (trace := self.trace_in_band(hypothesis)) is not None:
             return trace
         self._banded = self._banded or lib_ter.BeamEditDistance(list(self.words))
         return self._banded(list(hypothesis))[1]
 
-    def _trace_in_band(self, hypothesis: str) -> str | None:
+    def trace_in_band(self, hypothesis: str) -> str | None:
         """The best path by Myers's bit-vector algorithm; None if it leaves sacreBLEU's band."""
         full = rises = (1 << len(self.words)) - 1
         falls, rows = 0, []
@@ -59,6 +63,28 @@ class _Reference:
                 j -= 1
                 steps.append("i")
         return "i" * j + "".join(reversed(steps))
+
+    def banded_costs(self, hypotheses: list[str]) -> list[int]:
+        """sacreBLEU's banded distance for hypotheses of one length, all at once."""
+        words = codepoints(hypotheses)[0].reshape(len(hypotheses), -1).T
+        reference = np.concatenate([[-1], codepoints([self.words])[0]])[:, None]
+        size, slope = len(reference), len(self.words) / len(words)
+        band = lib_ter._BEAM_WIDTH
+        band = math.ceil(slope / 2 + band) if band < slope / 2 else band
+        places, far = np.arange(size, dtype=np.int32)[:, None], 1 << 30
+        # Row j + 1 holds the cost of the first j reference words.
+        costs = np.tile(np.vstack([[far], places]).astype(np.int32), len(hypotheses))
+        for i, word in enumerate(words, 1):
+            low = max(int(i * slope) - band, 0)
+            high = size if i == len(words) else min(int(i * slope) + band, size)
+            kept = costs[low:high] + (reference[low:high] != word)
+            row = np.minimum(kept, costs[low + 1 : high + 1] + 1) - places[low:high]
+            costs[max(low - math.ceil(slope), 0) : low + 1] = far
+            if i == 1:
+                costs[high + 1 :] = far
+            costs[low + 1 : high + 1] = np.minimum.accumulate(row) + places[low:high]
+        found: list[int] = costs[-1].tolist()
+        return found
 
 
 def _cost(trace: str) -> int:
@@ -112,17 +138,17 @@ def _best_shift(
     hypothesis: str, reference: _Reference, shifts: list[tuple[int, int, int]], cost: int
 ) -> tuple[str, str] | None:
     """The shifted hypothesis that costs least, and its trace; None if no shift lowers the cost."""
-    queue: list[tuple[int, int, int, int, str, str]] = []
+    shift: Any = lib_ter._perform_shift
+    found = []
     for start, length, target in set(shifts):
-        shifted: str = lib_ter._perform_shift(hypothesis, start, length, target)  # type: ignore[arg-type,assignment]
-        bound = Levenshtein.distance(shifted, reference.words)
-        if bound < cost:
-            queue.append((bound, -length, start, target, shifted, ""))
-    heapq.heapify(queue)
-    while queue and queue[0][0] < cost:
-        _, length, start, target, shifted, trace = heapq.heappop(queue)
-        if trace:
-            return shifted, trace
-        trace = reference.trace(shifted)
-        heapq.heappush(queue, (_cost(trace), length, start, target, shifted, trace))
-    return None
+        shifted = shift(hypothesis, start, length, target)
+        if (bound := Levenshtein.distance(shifted, reference.words)) < cost:
+            found.append((bound, -length, start, target, shifted))
+    if not found:
+        return None
+    best = min(found)[-1]
+    if (trace := reference.trace_in_band(best)) is not None:
+        return best, trace
+    costs = reference.banded_costs([shifted for *_, shifted in found])
+    least, *_, best = min((true, *rest) for true, (_, *rest) in zip(costs, found, strict=True))
+    return (str(best), reference.trace(str(best))) if least < cost else None

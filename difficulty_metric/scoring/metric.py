@@ -8,13 +8,14 @@ import numpy as np
 from difficulty_metric.arrays import Array
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.scoring.families import family_name
 
 
 class Metric(ABC):
     """Additive per-segment statistics, a function from their sum to a score, and a direction."""
 
     name: str
-    """What results call the metric, and its key in calibrations."""
+    """What results call the metric."""
     higher_is_better: bool = True
     needs_reference: bool = False
 
@@ -34,9 +35,22 @@ class Metric(ABC):
         """The settings that two scores must share to be compared."""
         return self.name
 
-    def unusual_settings(self) -> bool:
-        """Whether the settings differ from those that calibrations are fitted with."""
-        return False
+    def notes(self) -> Sequence[str]:
+        """What the user should know of the outputs scored so far."""
+        return ()
+
+    def scored(self, table: Array) -> Array:
+        """Which segments have a score."""
+        return np.ones(len(table), dtype=bool)
+
+    @property
+    def family(self) -> str | None:
+        """The metric's key in calibrations; None if its settings are too unusual for any."""
+        return self.name
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.higher_is_better else -1
 
 
 class MeanMetric(Metric):
@@ -49,8 +63,8 @@ class MeanMetric(Metric):
     def segment_scores(self, testset: TestSet, output: Sequence[str]) -> Sequence[float]:
         """One score for each segment of the output."""
         raise InputError(
-            f"{self.name} cannot be computed from outputs here. Use bleu, chrf, ter or comet, "
-            "or give its segment scores in the 'metric' and 'scores' columns."
+            f"{self.name} cannot be computed from outputs here. Use bleu, chrf, ter, comet or "
+            "comet:MODEL, or give its segment scores in the 'metric' and 'scores' columns."
         )
 
     def statistics(self, testset: TestSet, outputs: Sequence[Sequence[str]]) -> list[Array]:
@@ -58,6 +72,13 @@ class MeanMetric(Metric):
 
     def score(self, total: Array) -> float:
         return float(total[0] / total[1])
+
+    def scored(self, table: Array) -> Array:
+        return table[:, 1] > 0
+
+    @property
+    def family(self) -> str:
+        return family_name(self.name)
 
 
 def mean_statistics(scores: Sequence[float | None]) -> Array:

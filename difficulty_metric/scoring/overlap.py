@@ -13,7 +13,7 @@ from difficulty_metric import parallel
 from difficulty_metric.arrays import Array, codepoints, lengths
 from difficulty_metric.errors import InputError, missing_extra
 from difficulty_metric.inputs.runs import TestSet, pick
-from difficulty_metric.languages import Pair
+from difficulty_metric.languages import UNSPACED, Pair
 from difficulty_metric.scoring.metric import Metric
 from difficulty_metric.scoring.ngrams import NgramIndex, Tokens, ngram_totals
 from difficulty_metric.storage import digest, load_cached, save_cached
@@ -160,9 +160,12 @@ class Bleu(OverlapMetric):
     def _standard_tool(language: str) -> Any:
         return sacrebleu.BLEU(trg_lang=language)
 
-    def unusual_settings(self) -> bool:
-        usual = sacrebleu.BLEU._TOKENIZER_MAP.get(self.pair.target, "13a")
-        return self.tool.max_ngram_order != 4 or not self.tool.tokenizer_signature.startswith(usual)
+    @property
+    def family(self) -> str | None:
+        """Calibrated for 4-grams of words or subwords, or of characters where words are short."""
+        tokenizer = self.tool.tokenizer_signature
+        unfit = ("13a", "intl", "none") if self.pair.unspaced else ("char",)
+        return self.name if self.tool.max_ngram_order == 4 and tokenizer not in unfit else None
 
     def _splitter(self) -> Callable[[str], list[str]]:
         prepare = self.tool._preprocess_segment
@@ -203,8 +206,9 @@ class Chrf(OverlapMetric):
     def _standard_tool(language: str) -> Any:
         return sacrebleu.CHRF()
 
-    def unusual_settings(self) -> bool:
-        return bool(self.tool.char_order != 6 or self.tool.word_order > 2)
+    @property
+    def family(self) -> str | None:
+        return self.name if self.tool.char_order == 6 and self.tool.word_order <= 2 else None
 
     def _counter(self, references: Sequence[Sequence[str]]) -> Counter:
         tool, number = self.tool, _word_numberer()
@@ -251,13 +255,13 @@ class Ter(OverlapMetric):
 
     @staticmethod
     def _standard_tool(language: str) -> Any:
-        unspaced = language in ("zh", "ja")
+        unspaced = language in UNSPACED
         return sacrebleu.TER(normalized=unspaced, asian_support=unspaced)
 
-    def unusual_settings(self) -> bool:
-        return self.pair.target in ("zh", "ja") and not (
-            self.tool.normalized and self.tool.asian_support
-        )
+    @property
+    def family(self) -> str | None:
+        segmented = self.tool.normalized and self.tool.asian_support
+        return self.name if segmented or not self.pair.unspaced else None
 
     def _words(self, segment: str) -> list[str]:
         words: list[str] = self.tool._preprocess_segment(segment).split()

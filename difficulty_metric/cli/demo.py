@@ -1,0 +1,52 @@
+"""Copy a small sample into a folder, and run the flag and a leaderboard on it, offline."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from difficulty_metric.cli.common import new_parser
+from difficulty_metric.errors import InputError
+
+_FLAG = "-l en-de -m bleu chrf ter --source {0}.en.txt --adjust -f text -sh -q"
+_STEPS = {
+    "One system, baseline, scores high on an easy test set:": (
+        "sacrebleu manual.de.txt -i manual.baseline.txt " + _FLAG.format("manual")
+    ),
+    "The same system scores low on a hard one. The adjusted scores lie closer together:": (
+        "sacrebleu posts.de.txt -i posts.baseline.txt " + _FLAG.format("posts")
+    ),
+    "Raw scores put wordwise above fluent, which ran only on the hard set. With baseline as an "
+    "anchor, the leaderboard does not:": "leaderboard runs.csv -l en-de -m chrf --html leaderboard.html",
+}
+
+
+def main(argv: list[str]) -> None:
+    parser = new_parser("demo", __doc__)
+    parser.add_argument("folder", nargs="?", default="demo", type=Path, help="default: demo")
+    folder = parser.parse_args(argv).folder
+
+    _copy_sample(folder)
+    print(f"The sample is in {folder}. It is model-written, the outputs too: see its README.md.")
+    for text, command in _STEPS.items():
+        print(f"\n{text}\n$ difficulty-metric {command}", flush=True)
+        done = subprocess.run(
+            [sys.executable, "-m", "difficulty_metric", *command.split()], cwd=folder
+        )
+        if done.returncode:
+            raise SystemExit(done.returncode)
+    print(f"\nThe page is {folder / 'leaderboard.html'}.")
+
+
+def _copy_sample(folder: Path) -> None:
+    from difficulty_metric.storage import DATA, write_whole
+
+    files = {folder / path.name: path.read_bytes() for path in (DATA / "demo").iterdir()}
+    for path, content in files.items():
+        if path.exists() and not (path.is_file() and path.read_bytes() == content):
+            raise InputError(
+                f"{path} is in the way. Name another folder: difficulty-metric demo DIR"
+            )
+    if (folder / "leaderboard.html").exists() and not (folder / "runs.csv").exists():
+        raise InputError(f"{folder / 'leaderboard.html'} is in the way. Name another folder.")
+    for path, content in files.items():
+        write_whole(path, content)

@@ -1,0 +1,44 @@
+"""Fit a calibration, and report its error with each part of the data left out."""
+
+import os
+
+from difficulty_metric.cli.common import add_options, new_parser, print_result
+
+
+def main(argv: list[str]) -> None:
+    parser = new_parser("fit", __doc__)
+    parser.add_argument(
+        "data", nargs="+", metavar="DATA", help="mt-metrics-eval folder, runs table"
+    )
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the calibration")
+    parser.add_argument("-l", "--language-pair", dest="pair", help="needed for a runs table")
+    parser.add_argument("-m", "--metrics", nargs="+", help="default: all that the data has")
+    parser.add_argument(
+        "--estimator", default="surface", choices=["surface", "linguistic", "neural"]
+    )
+    parser.add_argument("--probe", metavar="MODEL", help="fit this probe's slope and error too")
+    add_options(parser, "lower", "higher", "format", "encoding", "scheduler")
+    args = parser.parse_args(argv)
+
+    from difficulty_metric.calibrating import fit
+    from difficulty_metric.inputs.runs_table import RunsTable
+    from difficulty_metric.parallel import scheduler
+    from difficulty_metric.storage import refuse_overwrite
+
+    refuse_overwrite([args.output], args.data)
+    for path in args.data:
+        if args.pair and os.path.isfile(path) and os.path.exists(args.output):
+            refuse_overwrite([args.output], RunsTable(path, args.pair, args.encoding).paths)
+    with scheduler(args.scheduler):
+        result = fit(
+            args.data,
+            args.pair,
+            args.metrics,
+            estimator=args.estimator,
+            probe=args.probe,
+            lower_is_better=args.lower_is_better,
+            higher_is_better=args.higher_is_better,
+            encoding=args.encoding,
+        )
+    result.calibration.save(args.output)
+    print_result(result, args.format)

@@ -1,0 +1,71 @@
+"""Rank systems that were run on different test sets, with 95% intervals."""
+
+import argparse
+
+from difficulty_metric.cli.common import add_options, new_parser, print_result
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = new_parser("leaderboard", __doc__)
+    parser.add_argument(
+        "runs", metavar="RUNS", help="a CSV or TSV table, or mt-metrics-eval folder"
+    )
+    add_options(parser, "pair")
+    parser.add_argument(
+        "-m",
+        "--metrics",
+        nargs="+",
+        help="bleu, chrf, ter, comet, comet:MODEL, or a name in the metric column "
+        "(default: bleu and chrf for outputs, and every metric in a table)",
+    )
+    parser.add_argument("--relative-to", metavar="TESTSET", help="put scores on its scale")
+    parser.add_argument("--by", choices=["domain"], help="split a folder's test set")
+    parser.add_argument("--reference", metavar="NAME", help="of a folder (default: its first)")
+    parser.add_argument("--probe", metavar="MODEL", help="a T5, Marian or NLLB model, as an anchor")
+    parser.add_argument("--probe-command", metavar="CMD", help="a program that translates lines")
+    parser.add_argument("--posteditese", action="store_true", help="add post-editese indicators")
+    parser.add_argument("--html", metavar="FILE", help="write a self-contained page")
+    parser.add_argument("--plot", metavar="FILE", help="save the plots; ends in .svg, .pdf or .png")
+    parser.add_argument("--export", metavar="FOLDER", help="write mt-metrics-eval score files")
+    add_options(parser, "estimator", "lower", "higher", "format", "encoding", "scheduler")
+    return parser
+
+
+def main(argv: list[str]) -> None:
+    args = _parser().parse_args(argv)
+
+    from difficulty_metric.inputs.runs_table import read_runs_and_paths
+    from difficulty_metric.parallel import scheduler
+    from difficulty_metric.ranking import leaderboard
+    from difficulty_metric.report.files import board_files, check_plot_path
+    from difficulty_metric.scoring.families import family_name
+    from difficulty_metric.storage import refuse_overwrite, write_whole
+
+    check_plot_path(args.plot)
+    wanted = set(map(family_name, args.metrics or ()))
+    runs, inputs = read_runs_and_paths(
+        args.runs,
+        args.pair,
+        args.by,
+        args.reference,
+        args.encoding,
+        lambda metric: family_name(metric) in wanted,
+    )
+    with scheduler(args.scheduler):
+        board = leaderboard(
+            runs,
+            args.pair,
+            args.metrics,
+            estimator=args.estimator,
+            relative_to=args.relative_to,
+            probe=args.probe,
+            probe_command=args.probe_command,
+            posteditese=args.posteditese,
+            lower_is_better=args.lower_is_better,
+            higher_is_better=args.higher_is_better,
+        )
+    files = board_files(board, args.html, args.plot, args.export)
+    refuse_overwrite(files, [*inputs, args.estimator])
+    for path, content in files.items():
+        write_whole(path, content)
+    print_result(board, args.format)

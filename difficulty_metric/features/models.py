@@ -1,0 +1,91 @@
+"""Models from Hugging Face or a folder, converted once for CTranslate2. No hub code is run."""
+
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from difficulty_metric.errors import InputError, missing_extra
+from difficulty_metric.storage import cache_folder, digest
+
+
+def model_key(model: str) -> str:
+    """A key that changes when a model's files do. A hub name stands for its first download."""
+    if not os.path.exists(model):
+        return digest(model)
+    paths = sorted(Path(model).iterdir()) if os.path.isdir(model) else [Path(model)]
+    return digest([f"{p.resolve()} {p.stat().st_size} {p.stat().st_mtime_ns}" for p in paths])
+
+
+def load_model(runner: str, model: str, purpose: str, layers: int = 0) -> tuple[Any, Path]:
+    """A CTranslate2 Encoder or Translator in int8, on a GPU if there is one, and its folder.
+
+    With `layers`, an encoder keeps only its first so many.
+    """
+    try:
+        import ctranslate2
+        import loky
+    except ImportError as error:
+        raise missing_extra("neural", purpose) from error
+    folder = cache_folder() / "models" / digest(model_key(model), str(layers))
+
+    def load() -> Any:
+        if not folder.exists():
+            _convert(model, folder, purpose, layers)
+        gpu = ctranslate2.get_cuda_device_count() > 0
+        return getattr(ctranslate2, runner)(
+            str(folder),
+            device="cuda" if gpu else "cpu",
+            compute_type="int8",
+            inter_threads=1 if gpu else loky.cpu_count(),
+            intra_threads=1,
+        )
+
+    try:
+        return load(), folder
+    except (RuntimeError, ValueError, IndexError) as error:
+        if isinstance(error, InputError):
+            raise
+        shutil.rmtree(folder, ignore_errors=True)
+    try:
+        return load(), folder
+    except RuntimeError as error:
+        raise InputError(f"{purpose} cannot run {model}: {error}") from error
+
+
+def _convert(model: str, folder: Path, purpose: str, layers: int) -> None:
+    try:
+        import torch  # noqa: F401
+        import transformers
+        from ctranslate2.converters import TransformersConverter
+        from filelock import FileLock
+    except ImportError as error:
+        raise missing_extra("neural", purpose) from error
+
+    class Converter(TransformersConverter):
+        def load_model(self, model_class: Any, name: str, **settings: Any) -> Any:
+            loaded = super().load_model(model_class, name, **settings)
+            if layers:
+                loaded.encoder.layer = loaded.encoder.layer[:layers]
+                loaded.config.num_hidden_layers = layers
+            return loaded
+
+    print(f"Preparing {model}, once ...", file=sys.stderr)
+    transformers.logging.set_verbosity_error()
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            if folder.exists():
+                return
+            draft = Path(scratch, "model")
+            settings = transformers.AutoConfig.from_pretrained(model, trust_remote_code=False)
+            Converter(model, trust_remote_code=False).convert(str(draft), quantization="int8")
+            tokenizer = transformers.AutoTokenizer.from_pretrained(model, trust_remote_code=False)
+            tokenizer.save_pretrained(draft / "original")
+            settings.save_pretrained(draft / "original")
+            draft.rename(folder)
+    except Exception as error:  # The hub, transformers and CTranslate2 share no base class.
+        cause = (str(error).strip() or repr(error)).splitlines()[0]
+        raise InputError(f"{purpose} could not load {model}: {cause}") from error

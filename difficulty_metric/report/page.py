@@ -1,0 +1,45 @@
+"""A leaderboard as one self-contained HTML page."""
+
+import base64
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from difficulty_metric.equating.board import Leaderboard, rank_range
+from difficulty_metric.report.formats import shown
+from difficulty_metric.report.plots import MOST_ROWS, all_plots
+
+
+def page(board: Leaderboard) -> str:
+    """The page. It loads nothing, and every name in it is escaped."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(shown=shown, rank_range=rank_range)
+    plots = {name: base64.b64encode(image).decode() for name, image in all_plots(board, "svg")}
+    sections = [_section(board, metric) for metric in board.signatures]
+    return environment.get_template("page.html").render(board=board, sections=sections, plots=plots)
+
+
+def _section(board: Leaderboard, metric: str) -> dict[str, Any]:
+    systems = [system for system in board.systems if system.metric == metric]
+    cells = {}
+    for found in board.comparisons:
+        if found.metric == metric:
+            ahead, behind = ("tie", "tie") if found.tie else ("ahead", "behind")
+            cells[found.a, found.b] = ahead, found.difference, found.low, found.high, found.p
+            cells[found.b, found.a] = behind, -found.difference, -found.high, -found.low, found.p
+    return {
+        "metric": metric,
+        "digits": board.digits(metric),
+        "systems": systems,
+        "runs": [run for run in board.runs if run.metric == metric],
+        "testsets": [testset for testset in board.testsets if testset.metric == metric],
+        "compared": [system.system for system in systems[:MOST_ROWS]],
+        "cells": cells,
+    }

@@ -1,0 +1,52 @@
+"""A Hugging Face `evaluate` module. It is loaded by path, so its imports are absolute."""
+
+from typing import Any
+
+import datasets
+import evaluate
+
+from difficulty_metric import InputError, adjust
+
+_DESCRIPTION = "BLEU, chrF or TER adjusted for the difficulty of the test set, with a 95% interval."
+_INPUTS = """
+Args:
+    predictions: the system's output, a string for each segment.
+    references: for each segment, a string or a list of as many strings as the others have.
+    sources: a string for each segment.
+    pair: the language pair, such as "en-de".
+    metric: "chrf" (default), "bleu" or "ter".
+    estimator: "surface" (default), "linguistic", "neural", or a calibration file.
+Returns:
+    score (the adjusted one), raw, low, high, shift, shift_low, shift_high, signature and notes.
+"""
+
+
+class AdjustedScore(evaluate.Metric):
+    def _info(self) -> Any:
+        text = datasets.Value("string")
+        return evaluate.MetricInfo(
+            description=_DESCRIPTION,
+            citation="",
+            inputs_description=_INPUTS,
+            features=[
+                datasets.Features({"predictions": text, "references": kind, "sources": text})
+                for kind in (datasets.Sequence(text), text)
+            ],
+        )
+
+    def _compute(
+        self,
+        predictions: list[str],
+        references: list[Any],
+        sources: list[str],
+        pair: str,
+        **options: Any,
+    ) -> dict[str, Any]:
+        rows = [[row] if isinstance(row, str) else row for row in references]
+        if len(set(map(len, rows))) != 1:
+            raise InputError("Every segment must have the same number of references.")
+        texts = [list(text) for text in zip(*rows, strict=True)]
+        found = adjust(
+            list(sources), pair, hypothesis=list(predictions), references=texts, **options
+        )
+        return {"score": found.adjusted, **found.to_dict()}

@@ -1,0 +1,196 @@
+"""COMET as a leaderboard metric, and a wrapper for a loaded model. torch is imported on first use."""
+
+import hashlib
+import logging
+import os
+import re
+from collections.abc import Sequence
+from functools import cache, cached_property, partial
+from importlib.util import find_spec
+from typing import Any
+
+from difficulty_metric import parallel
+from difficulty_metric.adjusting import adjust
+from difficulty_metric.arrays import Array
+from difficulty_metric.errors import InputError, missing_extra
+from difficulty_metric.estimators.calibration import Calibration, load_calibration
+from difficulty_metric.features.models import model_key
+from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.inputs.text import as_segments
+from difficulty_metric.languages import Pair, parse_pair
+from difficulty_metric.scoring.families import family_name
+from difficulty_metric.scoring.metric import MeanMetric, mean_statistics
+from difficulty_metric.storage import StrPath, digest
+
+from .comet_cache import Record, Sample, as_prediction, cached_records, cut_notes, predict_records
+
+DEFAULT_MODEL = "Unbabel/wmt22-comet-da"
+_SEGMENTS_A_TASK = 2000
+
+
+def require_comet() -> None:
+    if find_spec("comet") is None:
+        raise missing_extra("comet", "Computing COMET")
+
+
+def model_family(model: str) -> str:
+    """The calibration's name for a model. A local checkpoint has none, whatever it is called."""
+    if hub := re.search(r"models--(Unbabel)--([^/\\]+)", model):
+        return family_name(hub[2])
+    if model.lower().startswith("unbabel/") and not os.path.exists(model):
+        return family_name(model)
+    return f"comet:{model}".lower()
+
+
+def find_checkpoint(model: str, saving_directory: str | None = None) -> str:
+    """The path of a local checkpoint, or of a downloaded one."""
+    if model.endswith(".ckpt"):
+        if not os.path.isfile(model):
+            raise InputError(f"There is no COMET checkpoint {model}.")
+        return model
+    from comet import download_model
+
+    try:
+        return str(download_model(model, saving_directory))
+    except KeyError as error:
+        raise InputError(
+            f"Could not download the COMET model {model}. Check its name, your connection, and "
+            "that you have accepted its licence on Hugging Face. Or give a .ckpt file."
+        ) from error
+
+
+def load_checkpoint(path: str) -> Any:
+    from comet import load_from_checkpoint
+
+    try:
+        return load_from_checkpoint(path)
+    except Exception as error:  # COMET raises plain Exception.
+        raise InputError(f"Cannot load {path}: {str(error).splitlines()[0]}") from error
+
+
+def checkpoint_key(path: str, context: bool = False) -> str:
+    """The cache key of a checkpoint as comet-score runs it: in half precision."""
+    return digest(model_key(path), "half", str(context))
+
+
+@cache
+def _loaded(model: str) -> Any:
+    loaded = load_checkpoint(find_checkpoint(model)).eval().half()
+    loaded.set_embedding_cache()
+    logging.getLogger("pytorch_lightning").setLevel(logging.ERROR)
+    return loaded
+
+
+def _score_task(model: str, samples: list[Sample]) -> list[Record]:
+    import torch
+
+    loaded = _loaded(model)
+    if loaded.requires_references() and "ref" not in samples[0]:
+        raise InputError(f"{model} needs a reference.")
+    gpus = int(torch.cuda.is_available())
+    return predict_records(
+        loaded, loaded.predict, samples, gpus=gpus, num_workers=0, progress_bar=False
+    )
+
+
+class CometMetric(MeanMetric):
+    """A COMET model by hub name or checkpoint, run as comet-score runs it, on a GPU if there is one."""
+
+    def __init__(self, model: str | None = None) -> None:
+        super().__init__(f"comet:{model}" if model else "comet")
+        self.model, self._notes = model or DEFAULT_MODEL, list[str]()
+
+    @property
+    def family(self) -> str:
+        return model_family(self.model)
+
+    def signature(self, testset: TestSet) -> str:
+        return f"comet|model:{self.model}|nrefs:{len(testset.references[:1])}"
+
+    def notes(self) -> list[str]:
+        return self._notes
+
+    def statistics(self, testset: TestSet, outputs: Sequence[Sequence[str]]) -> list[Array]:
+        require_comet()
+        if len(testset.references) > 1:
+            self._notes.append(f"COMET uses only the first reference of {testset.name}.")
+        samples = [
+            dict(zip(("src", "mt", "ref"), map(str.strip, texts), strict=False))
+            for output in outputs
+            for texts in zip(testset.source, output, *testset.references[:1], strict=True)
+        ]
+        records = cached_records(
+            checkpoint_key(find_checkpoint(self.model)), samples, self._compute
+        )
+        self._notes += cut_notes(records, f"the outputs on {testset.name}")
+        table = mean_statistics([record["score"] for record in records])
+        return list(table.reshape(len(outputs), len(testset), 2))
+
+    def _compute(self, samples: list[Sample]) -> list[Record]:
+        starts = range(0, len(samples), _SEGMENTS_A_TASK)
+        tasks = [(self.model, samples[start : start + _SEGMENTS_A_TASK]) for start in starts]
+        done = parallel.run(_score_task, tasks, 0.1 * len(samples), "comet", threaded=True)
+        return [record for records in done for record in records]
+
+
+def make_metric(pair: Pair, argument: str | None) -> CometMetric:
+    """The entry point behind `-m comet` and `-m comet:MODEL`."""
+    return CometMetric(argument)
+
+
+class AdjustedComet:
+    """A loaded COMET model whose predictions also hold the adjusted system score.
+
+    A loaded model does not know its own name, and a calibration belongs to one model. So give
+    `name`, such as 'Unbabel/wmt22-comet-da'; without it there is no shift, only a cautious interval.
+    """
+
+    def __init__(
+        self,
+        model: Any,
+        pair: str,
+        name: str | None = None,
+        estimator: StrPath | Calibration = "surface",
+    ) -> None:
+        self.model, self.pair = model, str(parse_pair(pair))
+        self.name, self.calibration = name, load_calibration(estimator)
+
+    @cached_property
+    def _weights(self) -> str:
+        import torch
+
+        state = hashlib.sha256(repr(self.model.hparams).encode())
+        for tensor in self.model.state_dict().values():
+            state.update(tensor.detach().cpu().contiguous().flatten().view(torch.uint8).numpy())
+        return state.hexdigest()
+
+    def predict(
+        self, samples: Sequence[Sample], documents: Sequence[str] | None = None, **options: Any
+    ) -> Any:
+        """COMET's prediction, with `adjusted_system_score` and the whole `adjustment` added."""
+        if isinstance(samples, dict) or not all(isinstance(sample, dict) for sample in samples):
+            raise InputError("samples must be a list of dictionaries with 'src', 'mt' and 'ref'.")
+        sides = ["src", "mt"] + ["ref"] * any("ref" in sample for sample in samples)
+        if self.model.requires_references() and "ref" not in sides:
+            raise InputError("This COMET model needs a 'ref' in each sample.")
+        source, _, *references = (as_segments([s.get(k) for s in samples], repr(k)) for k in sides)
+        compute = partial(predict_records, self.model, self.model.predict, **options)
+        texts = [{side: sample[side] for side in sides} for sample in samples]
+        if options.get("mc_dropout") or self.model.mc_dropout:
+            records = compute(texts)
+        else:
+            key = digest(self._weights, str((self.model.dtype, self.model.use_context)))
+            records = cached_records(key, texts, compute)
+        prediction = as_prediction(records)
+        found = adjust(
+            source,
+            self.pair,
+            references=references,
+            metric=MeanMetric(self.name or "an unnamed COMET model"),
+            scores=prediction.scores,
+            documents=documents,
+            estimator=self.calibration,
+        )
+        found.notes += cut_notes(records, "the output")
+        prediction["adjusted_system_score"], prediction["adjustment"] = found.adjusted, found
+        return prediction

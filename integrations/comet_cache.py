@@ -1,0 +1,77 @@
+"""COMET's segment scores, each computed once for each checkpoint."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from difficulty_metric.storage import digest, load_cached, save_cached
+
+Sample = dict[str, str]
+Record = dict[str, Any]
+"""A segment's 'score', its 'metadata' if the model has any, and whether it was 'cut'."""
+
+
+def cached_records(
+    checkpoint: str, samples: Sequence[Sample], compute: Callable[[list[Sample]], list[Record]]
+) -> list[Record]:
+    """A record for each sample. `compute` gets those not seen before, each once."""
+    keys = [digest(json.dumps(sample, sort_keys=True)) for sample in samples]
+    shards: dict[str, dict[str, Record]] = defaultdict(dict)
+    for shard in {key[:2] for key in keys}:
+        if (stored := load_cached("comet", f"{checkpoint}-{shard}")) is not None:
+            shards[shard] = json.loads(stored.item())
+    missing = {key: s for key, s in zip(keys, samples, strict=True) if key not in shards[key[:2]]}
+    if missing:
+        for key, record in zip(missing, compute(list(missing.values())), strict=True):
+            shards[key[:2]][key] = record
+        for shard in {key[:2] for key in missing}:
+            save_cached(
+                "comet", f"{checkpoint}-{shard}", np.array(json.dumps(shards[shard]).encode())
+            )
+    return [shards[key[:2]][key] for key in keys]
+
+
+def predict_records(
+    model: Any, predict: Callable[..., Any], samples: list[Sample], **options: Any
+) -> list[Record]:
+    """Run the model's `predict`, and note which samples are longer than it reads."""
+    prediction = predict(samples, **options)
+    metadata = dict(prediction.get("metadata") or {})
+    # A unified model reads its inputs as one sequence; the others read each by itself.
+    joined = getattr(model.hparams, "input_segments", None)
+    records = []
+    for number, (sample, score) in enumerate(zip(samples, prediction.scores, strict=True)):
+        sizes = [
+            len(model.encoder.tokenizer(text, verbose=False)["input_ids"])
+            for side, text in sample.items()
+            if (side in joined if joined else side != "ref" or model.requires_references())
+        ]
+        cut = (sum(sizes) if joined else max(sizes)) > model.encoder.max_positions - 2
+        own = {key: values[number] for key, values in metadata.items()}
+        records.append({"score": score, "cut": cut, "metadata": own})
+    return records
+
+
+def as_prediction(records: Sequence[Record]) -> Any:
+    """What COMET's `predict` returns."""
+    from comet.models.utils import Prediction
+
+    scores = [record["score"] for record in records]
+    prediction = Prediction(scores=scores, system_score=sum(scores) / len(scores))
+    if keys := records[0]["metadata"]:
+        prediction["metadata"] = Prediction(
+            **{k: [r["metadata"][k] for r in records] for k in keys}
+        )
+    return prediction
+
+
+def cut_notes(records: Sequence[Record], name: str) -> list[str]:
+    """A note if COMET read only the start of some segments."""
+    count = sum(record["cut"] for record in records)
+    note = (
+        f"{count} of {len(records)} segments of {name} are longer than COMET reads, and were cut."
+    )
+    return [note] if count else []

@@ -1,0 +1,26 @@
+"""`difficulty-metric comet`. Without our flags, this only passes through to comet-score."""
+
+import sys
+from importlib.util import find_spec
+
+from difficulty_metric.errors import missing_extra
+
+from .wrapping import our_flags, uses_our_flags
+
+
+def main(argv: list[str]) -> None:
+    """Run comet-score; -l PAIR --adjust adds adjusted scores."""
+    flags = our_flags(with_source=False)
+    if {"-h", "--help"} & set(argv):
+        print(f"Takes comet-score's arguments.\n\n{flags.format_help()}", file=sys.stderr)
+    if find_spec("comet") is None:
+        raise missing_extra("comet", "difficulty-metric comet")
+    if uses_our_flags(argv, with_source=False):
+        from .comet_run import run
+
+        run(argv)
+        return
+    from comet.cli.score import score_command
+
+    sys.argv = ["comet-score", *argv]
+    score_command()

@@ -1,0 +1,46 @@
+"""What the two wrappers share: their flags, and a way into tools that have no hooks."""
+
+import argparse
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+from difficulty_metric.cli.common import add_options
+
+
+def our_flags(with_source: bool) -> argparse.ArgumentParser:
+    """The flags as a parser. sacreBLEU lacks a source; comet-score a pair and an encoding."""
+    parser = argparse.ArgumentParser(usage=argparse.SUPPRESS, add_help=False, allow_abbrev=False)
+    group = parser.add_argument_group("added by difficulty-metric")
+    group.add_argument("--adjust", action="store_true", help="add difficulty-adjusted scores")
+    group.add_argument("--posteditese", action="store_true", help="add post-editese indicators")
+    if with_source:
+        group.add_argument("--source", metavar="SRC", help="the source text, unless -t gives it")
+    else:
+        group.add_argument("-l", "--language-pair", dest="pair", help="such as en-de")
+        add_options(group, "encoding")
+    group.add_argument(
+        "--documents", metavar="FILE", help="a document id a line, for the intervals"
+    )
+    add_options(group, "estimator", "scheduler")
+    return parser
+
+
+def uses_our_flags(argv: list[str], with_source: bool) -> bool:
+    """Whether the command line asks for anything that the tool alone would not do."""
+    ours = {"--adjust", "--posteditese", "--documents", "--estimator", "--scheduler"}
+    ours |= {"--source"} if with_source else set()
+    return any(argument.partition("=")[0] in ours for argument in argv)
+
+
+@contextlib.contextmanager
+def replaced(module: object, **names: Any) -> Iterator[None]:
+    """Swap names in a tool's module for the length of a block."""
+    before = dict(vars(module))
+    vars(module).update(names)
+    try:
+        yield
+    finally:
+        for name in names:
+            del vars(module)[name]
+        vars(module).update({name: before[name] for name in names if name in before})
