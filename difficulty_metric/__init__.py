@@ -4,6 +4,7 @@ Names are imported on first use, since imports cost more than a small job.
 """
 
 from importlib import import_module
+from typing import Any
 
 __version__ = "0.1.0"
 
@@ -27,12 +28,13 @@ _HOMES = {
     "read_lines": "inputs.text",
     "read_runs": "inputs.runs_table",
     "render": "report.formats",
+    "save": "report.files",
     "scheduler": "parallel",
 }
 __all__ = sorted(_HOMES)
 
 
-def __getattr__(name: str) -> object:
+def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -14,7 +14,7 @@ from difficulty_metric.inputs.runs import Run, TestSet
 from difficulty_metric.languages import Pair, parse_pair
 from difficulty_metric.results import Result, Table
 from difficulty_metric.scoring.metric import Metric
-from difficulty_metric.scoring.registry import Scored, score_runs
+from difficulty_metric.scoring.registry import Directions, Scored, score_runs
 from difficulty_metric.storage import StrPath
 
 
@@ -73,8 +73,10 @@ def adjust(
     languages, testset = parse_pair(pair), TestSet("the test set", source, references, documents)
     name = metric if isinstance(metric, str) else metric.name
     run = Run("The system", testset, hypothesis, None if hypothesis else name, scores, score)
-    found, (scored,) = score_runs([run], metric, languages)
-    predictor, notes = standard_predictor(load_calibration(estimator), found, scored, languages)
+    calibration = load_calibration(estimator)
+    directions = Directions(fitted_lower=calibration.lower_is_better())
+    found, (scored,) = score_runs([run], metric, languages, directions)
+    predictor, notes = standard_predictor(calibration, found, scored, languages)
     return adjust_run(found, predictor, scored, languages, notes)
 
 

@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Executor, Future
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,7 +19,7 @@ Result = TypeVar("Result")
 
 _WORTH_WORKERS = 1.5
 """Seconds of work below which starting processes costs more than it saves."""
-_IN_WORKER = "DIFFICULTY_METRIC_WORKER"
+_in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
 _cluster: ContextVar[Any] = ContextVar("cluster", default=None)
 
 
@@ -29,11 +31,12 @@ def scheduler(address: str | None) -> Iterator[None]:
         return
     try:
         from distributed import Client
+        from distributed.comm import resolve_address
     except ImportError as error:
         raise missing_extra("dask", "--scheduler") from error
     try:
-        client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
+        client = Client(resolve_address(address), timeout=10, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
     token = _cluster.set(client)
     try:
@@ -61,7 +64,7 @@ def run(
     `seconds` is a rough guess at the whole cost on one core. `threaded` work uses all local cores
     by itself. Only a few tasks are read ahead, so `tasks` may be a stream of any length.
     """
-    if _IN_WORKER in os.environ:
+    if _in_worker.get():
         return (function(*task) for task in tasks)
     executor, workers = _executor(local=seconds > _WORTH_WORKERS and not threaded)
     results = (
@@ -88,11 +91,19 @@ def _executor(local: bool) -> tuple[Executor | None, int]:
         return None, 1
     import loky
 
+    # loky takes a worker that loads a model for one that leaks, and says so as it restarts it.
+    warnings.filterwarnings("ignore", "A worker (stopped|was restarted)")
     if (cores := loky.cpu_count()) == 1:
         return None, 1
-    single = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", _IN_WORKER], "1")
+    single = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
     settings = {k: v for k, v in os.environ.items() if k.startswith("DIFFICULTY_METRIC_")}
     return loky.get_reusable_executor(cores, env=single | settings), cores
+
+
+def _work(task: Callable[[], Result]) -> Result:
+    """Run a task in a worker, which does any work within it by itself."""
+    _in_worker.set(True)
+    return task()
 
 
 def _in_order(
@@ -101,7 +112,7 @@ def _in_order(
     pending: deque[Future[Result]] = deque()
     try:
         for task in tasks:
-            pending.append(executor.submit(function, *task))
+            pending.append(executor.submit(_work, partial(function, *task)))
             if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:

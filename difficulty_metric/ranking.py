@@ -52,7 +52,7 @@ def leaderboard(
     if relative_to is not None and relative_to not in (names := [t.name for t in testsets]):
         raise InputError(f"There is no test set {relative_to}. Choose from: {', '.join(names)}.")
     board = Leaderboard(str(languages), notes=list(output_notes(runs)))
-    directions = Directions(lower_is_better, higher_is_better)
+    directions = Directions(lower_is_better, higher_is_better, calibration.lower_is_better())
     wanted = [metrics] if isinstance(metrics, str) else metrics or default_metrics(runs)
     results = [score_runs(runs, metric, languages, directions) for metric in dict.fromkeys(wanted)]
     probes = _probe_runs(probe, probe_command, testsets, languages)

@@ -65,7 +65,7 @@ def load_cached(kind: str, key: str) -> Array | None:
     """A cached array; None if it is absent or fails its checksum."""
     try:
         with zipfile.ZipFile(cache_folder() / kind / f"{key}.npz") as entry:
-            array: Array = np.load(io.BytesIO(entry.read("arr_0.npy")))
+            array: Array = np.load(io.BytesIO(entry.read("arr_0.npy")), max_header_size=1 << 20)
     except Exception:  # Damage shows as any of a dozen errors, and all mean "compute it again".
         return None
     return array

@@ -47,15 +47,11 @@ class Difficulty(Result):
         return self.json_parts() | {"segments": list(self.records())}
 
     def tables(self) -> list[Table]:
-        names = [
-            name.replace("_effect", "").replace("_", " ").capitalize() for name in self.columns
-        ]
-        shown = {n: k for n, k in reversed(list(zip(names, self.columns, strict=True)))}
-        keys = [key for key in self.columns if key in shown.values()]
+        keys = [key for key in self.columns if not key.endswith("_effect")]
         rows: Iterator[Any] = self._rows(keys)
         if self.texts:
             rows = ((*row, self.texts[row[0]]) for row in rows)
-        titles = [name for name, key in zip(names, self.columns, strict=True) if key in keys]
+        titles = [key.replace("_", " ").capitalize() for key in keys]
         summary = [key.replace("_", " ").capitalize() for key in self.summary]
         return [
             Table("Segments (higher is harder)", titles + ["Source"] * bool(self.texts), rows),

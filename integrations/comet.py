@@ -1,4 +1,4 @@
-"""COMET as a leaderboard metric, and a wrapper for a loaded model. torch is imported on first use."""
+"""COMET as a leaderboard metric, and a wrapper for a loaded model. Light to import."""
 
 import hashlib
 import logging
@@ -89,12 +89,12 @@ def _score_task(model: str, samples: list[Sample]) -> list[Record]:
         raise InputError(f"{model} needs a reference.")
     gpus = int(torch.cuda.is_available())
     return predict_records(
-        loaded, loaded.predict, samples, gpus=gpus, num_workers=0, progress_bar=False
+        loaded, loaded.predict, {"gpus": gpus, "num_workers": 0, "progress_bar": False}, samples
     )
 
 
 class CometMetric(MeanMetric):
-    """A COMET model by hub name or checkpoint, run as comet-score runs it, on a GPU if there is one."""
+    """A COMET model by hub name or checkpoint, run as comet-score would, on any GPU."""
 
     def __init__(self, model: str | None = None) -> None:
         super().__init__(f"comet:{model}" if model else "comet")
@@ -142,7 +142,7 @@ class AdjustedComet:
     """A loaded COMET model whose predictions also hold the adjusted system score.
 
     A loaded model does not know its own name, and a calibration belongs to one model. So give
-    `name`, such as 'Unbabel/wmt22-comet-da'; without it there is no shift, only a cautious interval.
+    `name`, such as 'Unbabel/wmt22-comet-da'. Without it there is no shift.
     """
 
     def __init__(
@@ -174,7 +174,7 @@ class AdjustedComet:
         if self.model.requires_references() and "ref" not in sides:
             raise InputError("This COMET model needs a 'ref' in each sample.")
         source, _, *references = (as_segments([s.get(k) for s in samples], repr(k)) for k in sides)
-        compute = partial(predict_records, self.model, self.model.predict, **options)
+        compute = partial(predict_records, self.model, self.model.predict, options)
         texts = [{side: sample[side] for side in sides} for sample in samples]
         if options.get("mc_dropout") or self.model.mc_dropout:
             records = compute(texts)

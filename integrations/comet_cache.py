@@ -35,7 +35,7 @@ def cached_records(
 
 
 def predict_records(
-    model: Any, predict: Callable[..., Any], samples: list[Sample], **options: Any
+    model: Any, predict: Callable[..., Any], options: dict[str, Any], samples: list[Sample]
 ) -> list[Record]:
     """Run the model's `predict`, and note which samples are longer than it reads."""
     prediction = predict(samples, **options)

@@ -95,7 +95,7 @@ class _Session:
 
     @contextlib.contextmanager
     def open(self, path: str, mode: str = "r", encoding: str = "") -> Iterator[io.StringIO]:
-        """Clean text in place of a file that is read; a file that is written, whole or not at all."""
+        """Give clean text for a file that is read, and write a file whole or not at all."""
         lines = self.texts[path] if mode == "r" else []
         yield (file := io.StringIO("".join(f"{line}\n" for line in lines), newline="\n"))
         if mode != "r":
@@ -107,7 +107,7 @@ class _Session:
 
         def predict(samples: list[dict[str, str]], **options: Any) -> Any:
             records = cached_records(
-                key, samples, partial(predict_records, model, original, **options)
+                key, samples, partial(predict_records, model, original, options)
             )
             self.records += records
             return as_prediction(records)

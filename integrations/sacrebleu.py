@@ -7,10 +7,11 @@ statistics carry the test set's expected effect, so any resample of the segments
 import json
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF, METRICS, TER
+from sacrebleu.metrics.base import Metric as SacreMetric
 from sacrebleu.metrics.base import Score, Signature, sacrelogger
 
 from difficulty_metric.adjusting import AdjustedScore, adjust_run, standard_predictor
@@ -26,10 +27,6 @@ from difficulty_metric.scoring.registry import Scored
 from difficulty_metric.storage import StrPath
 
 References = Sequence[Sequence[str]] | None
-if TYPE_CHECKING:
-    _Base = Any
-else:
-    _Base = object
 
 _ABBREVIATIONS = {"estimator": "est", "calibration": "cal", "evidence": "ev"}
 
@@ -48,7 +45,7 @@ def numbered_lines(reference: Sequence[str]) -> list[Line]:
     return lines
 
 
-class _Bulk(_Base):
+class _Bulk(SacreMetric):
     """A sacreBLEU metric with the same numbers, whose corpus statistics are counted in bulk."""
 
     _KIND: type[OverlapMetric]
@@ -214,7 +211,7 @@ class _Adjusted(_Bulk):
     def corpus_score(
         self, hypotheses: Sequence[str], references: References = None, n_bootstrap: int = 1
     ) -> SacreScore:
-        """The adjusted score. With `n_bootstrap`, its ± is the whole interval, not sampling alone."""
+        """The adjusted score. With `n_bootstrap`, its ± covers more than sampling."""
         scored, predictor, columns = self._scored(hypotheses, references)
         stats = np.column_stack([np.asarray(scored.table), columns])
         score = self._aggregate_and_compute(stats)
@@ -303,4 +300,4 @@ def register(**settings: Any) -> None:
     sacreBLEU's own `main()` passes a metric no source. To use them there, give `source` and `pair`.
     """
     for name, kind in ADJUSTED.items():
-        METRICS[f"ADJ-{name}"] = partial(kind, **settings) if settings else kind  # type: ignore[assignment]
+        METRICS[f"ADJ-{name}"] = partial(kind, **settings) if settings else kind

@@ -98,7 +98,7 @@ class _Session:
         return self.files[path]
 
     def _read_test_sets(self) -> tuple[str, list[str], list[str]]:
-        source, names, pair = [], [], self.args.langpair
+        source, names, pair = list[str](), list[str](), self.args.langpair
         for name in self.args.test_set.split(","):
             if pair not in utils.get_langpairs_for_testset(name):
                 raise InputError(f"sacreBLEU has no test set {name} for {pair}. See its --list.")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from samples import copy_demo
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -78,3 +79,21 @@ def write(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture
+def sample(tmp_path):
+    """A copy of the demo sample, in a folder with an awkward name."""
+    return copy_demo(tmp_path / "my données")
+
+
+@pytest.fixture(scope="session")
+def needs():
+    """needs(found, what) skips a test without an optional thing; REQUIRE_ALL makes it fail."""
+
+    def check(found, what):
+        if not found:
+            (pytest.fail if os.environ.get("REQUIRE_ALL") else pytest.skip)(f"needs {what}")
+        return found
+
+    return check

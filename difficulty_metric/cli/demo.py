@@ -16,7 +16,9 @@ _STEPS = {
         "sacrebleu posts.de.txt -i posts.baseline.txt " + _FLAG.format("posts")
     ),
     "Raw scores put wordwise above fluent, which ran only on the hard set. With baseline as an "
-    "anchor, the leaderboard does not:": "leaderboard runs.csv -l en-de -m chrf --html leaderboard.html",
+    "anchor, the leaderboard does not:": (
+        "leaderboard runs.csv -l en-de -m chrf --html leaderboard.html"
+    ),
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from difficulty_metric.arrays import Array
@@ -131,11 +132,12 @@ class Leaderboard(Result):
     def advice(self, metric: str) -> list[str]:
         """For each tie between neighbours in the ranking, the run that would narrow it most."""
         order = [system.system for system in self.systems if system.metric == metric]
-        neighbours = set(zip(order, order[1:], strict=False))
+        neighbours = set(pairwise(order))
         ties = [c for c in self.comparisons if c.metric == metric and c.tie and c.difference]
         ties = [tie for tie in ties if (tie.a, tie.b) in neighbours]
         lines = [
-            f"{tie.a} and {tie.b} tie: to narrow it most, run {tie.next_system} on {tie.next_testset}."
+            f"{tie.a} and {tie.b} tie: to narrow it most, "
+            f"run {tie.next_system} on {tie.next_testset}."
             for tie in ties
             if tie.next_system
         ]

@@ -15,7 +15,7 @@ from difficulty_metric.arrays import Array
 
 @dataclass
 class Sampling:
-    """The sampling error on one view, as each unit's influence (a unit is a document or segment)."""
+    """The sampling error on one view, as the influence of each unit: a document or a segment."""
 
     units: Array
     """Numbered across views, so that shared segments have shared noise."""

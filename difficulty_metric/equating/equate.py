@@ -124,13 +124,12 @@ class Equating:
             difference = adjusted[a] - adjusted[b] if gap else 0.0
             margin = Z95 * error * (abs(difference / gap) if difference else tangents[a])
             p = math.erfc(gap / max(error, 1e-300) / 2**0.5) if difference else 1.0
-            tie, advice = abs(difference) <= margin, {}
-            if tie and (run := self.solution.best_next_run(a, b, whole)):
-                testset = self.layout.views[run[1]].testset
-                advice = {"next_system": self.names[run[0]], "next_testset": testset.name}
+            tie = abs(difference) <= margin
+            run = self.solution.best_next_run(a, b, whole) if tie else None
+            advice = (self.names[run[0]], self.layout.views[run[1]].testset.name) if run else ()
             names = self.names[a], self.names[b], self.metric.name
             interval = difference, difference - margin, difference + margin
-            found.append(Comparison(*names, *interval, p, tie, **advice))
+            found.append(Comparison(*names, *interval, p, tie, *advice))
         return found
 
     def testsets(self) -> list[TestSetShift]:

@@ -39,11 +39,12 @@ class Solution:
         self._own_variances = self.shares**2 @ self.linking.noise[views]
         coefficients = -self._on_views @ weights
         coefficients[:, :runs] += self.shares
+        self._coefficients = coefficients
         self.system_errors = np.sqrt(errors.variances(coefficients, np.arange(len(coefficients))))
         self.difference_errors = np.sqrt(errors.difference_variances(coefficients))
 
     def _shares(self, systems: Array, views: Array) -> Array:
-        """By precision. A run against a suspect reference counts only if its system has no other."""
+        """By precision. A run against a suspect reference counts only if there is no other."""
         own = np.arange(systems.max() + 1)[:, None] == systems
         trusted = own & self.design.trusted[: len(systems)]
         weights = np.where(trusted.any(axis=1, keepdims=True), trusted, own)
@@ -62,11 +63,16 @@ class Solution:
         gap = self._on_views[b] - self._on_views[a]
         has = {system: set(whole[self._on_views[system] > 0].tolist()) for system in (a, b)}
         for system, other, sign in ((a, b, 1), (b, a, -1)):
-            own = self._own_variances[system]
+            own, rows = self._own_variances[system], self.design.system == other
+            weights = (self._coefficients[a] - self._coefficients[b])[rows]
+            # The new run would share the other system's interaction with that test set.
+            paired = np.bincount(whole[self.design.view[rows]], weights, len(whole))
+            paired *= self.design.interaction**2
             for view in sorted(has[other] - has[system]):
                 reach = -self._on_views[system]
                 reach[view] += 1
                 pull = covariance @ reach
                 total = reach @ pull + own + self.linking.noise[view]
-                best.append((float(f"{(gap @ pull + sign * own) ** 2 / total:.9g}"), view, system))
+                gain = (gap @ pull + sign * own - paired[view]) ** 2 / total
+                best.append((float(f"{gain:.9g}"), view, system))
         return (max(best)[2], max(best)[1]) if best else None

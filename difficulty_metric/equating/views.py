@@ -25,7 +25,7 @@ _WEAK_SHARE, _LOOSEST = 0.6, 20.0
 
 @dataclass(eq=False)
 class View:
-    """Some lines of a test set. `segments` numbers them so that equal segments match across sets."""
+    """Some lines of a test set. `segments` numbers them so that equal ones match across sets."""
 
     testset: TestSet
     lines: Array

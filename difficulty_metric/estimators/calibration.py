@@ -75,6 +75,8 @@ class MetricCalibration:
     noise: Noise
     fits: list[Fit]
     probes: dict[str, ProbeFit] = field(default_factory=dict)
+    higher_is_better: bool = True
+    """As it was when fitted."""
 
 
 @dataclass
@@ -98,6 +100,10 @@ class Calibration:
         """The estimator, the calibration's hash, any further fields, and the version."""
         own = [f"estimator:{self.features}", f"calibration:{self.hash[:8]}"]
         return "|".join([*own, *fields, f"difficulty-metric:{__version__}"])
+
+    def lower_is_better(self) -> list[str]:
+        """The metrics that were fitted as lower is better."""
+        return [name for name, metric in self.metrics.items() if not metric.higher_is_better]
 
     def save(self, path: StrPath) -> None:
         """Write the calibration file."""
@@ -168,7 +174,9 @@ def _build(content: dict[str, Any]) -> Calibration:
             Noise(**metric["noise"]),
             [Fit(**fit) for fit in metric["fits"]],
             {model: ProbeFit(**fit) for model, fit in metric["probes"].items()},
+            metric["higher_is_better"],
         )
         for name, metric in content["metrics"].items()
     }
-    return Calibration(**content | {"heads": heads, "metrics": metrics})
+    content.update(heads=heads, metrics=metrics)
+    return Calibration(**content)

@@ -32,13 +32,22 @@ def find_predictor(
     cause = f"The calibration has no {metric.name}"
     if metric.family is None:
         cause += " with these settings"
+        if metric.name == "ter":
+            cause += " (it has --ter-normalized --ter-asian-support for this language)"
     if predictor and metric.family in FAMILIES and not _on_scale(metric, scored):
         predictor, cause = None, f"These {metric.name} scores are not on the calibrated scale"
     if predictor:
+        limited = any(fit.slope for fit in calibration.metrics[metric.family or ""].fits)
         unhelpful = (
-            f"On held-out test sets this estimator did not help {metric.name}, so it adds no "
-            "shift. The intervals still cover what a test set can do to a score."
+            f"On held-out test sets {'the source alone' if limited else 'this estimator'} did not "
+            f"help {metric.name}, so it adds no shift. The intervals still cover what a test set "
+            "can do to a score."
         )
+        if limited and referenced:
+            unhelpful = (
+                f"The calibration has no standard test set for {pair}. {unhelpful} A leaderboard "
+                "can still compare two test sets, with their references."
+            )
         return predictor, [] if predictor.fit else [unhelpful]
     predictor = _cautious(calibration, metric, scored, pair)
     if not alone:

@@ -72,7 +72,7 @@ def edition_group(data: EditionPair, metrics: Collection[str] | None, budget: in
     """One pair of an edition: each domain under each reference, and some joined paragraphs.
 
     `metrics` are family names; None means every known family. A domain gives about `budget`
-    segments at most, or four times that if it has MQM scores, which are scarce.
+    segments at most. Human scores are scarce and need only the source, so all of them are kept.
     """
     group, outputs = Group(data.edition, data.pair), data.outputs()
     overlap = {n: k.standard(data.pair) for n, k in OVERLAP.items() if not metrics or n in metrics}
@@ -89,11 +89,15 @@ def edition_group(data: EditionPair, metrics: Collection[str] | None, budget: in
             _add_scores(whole, group, data, reference, metrics)
             if reference and outputs and overlap:
                 group.parts += _paragraphs(testset, working, overlap, data.pair, budget)
-        limit = budget and budget * (4 if "mqm" in whole.tables else 1)
         for domain, lines in _domains(data).items():
-            kept = _sample(testset, lines, limit)
-            size = 0 if number else len(lines)
-            group.parts.append(whole.subset(f"{domain} {reference}", kept, size))
+            kept, name = _sample(testset, lines, budget), f"{domain} {reference}"
+            group.parts.append(part := whole.subset(name, kept, 0 if number else len(lines)))
+            judged = [m for m in part.tables if m in FAMILIES and FAMILIES[m].kind == "human"]
+            if judged and len(kept) < len(lines):
+                tables = {metric: whole.tables[metric] for metric in judged}
+                alone = Part(TestSet(name, testset.source, (), testset.documents), tables, 0)
+                group.parts.append(alone.subset(name, lines, 0))
+                part.tables = {m: t for m, t in part.tables.items() if m not in judged}
     return group
 
 

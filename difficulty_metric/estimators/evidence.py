@@ -14,7 +14,6 @@ from difficulty_metric.estimators.samples import Outcome, Sample
 
 _STEEPEST = 1.4
 _SLOPE_SPREAD = 0.4
-_LEAST_GAIN = 0.93
 
 
 @dataclass
@@ -77,7 +76,7 @@ def estimate_slope(found: Sequence[Contrast]) -> tuple[float, float]:
 def shrunk_slope(found: Sequence[Contrast], expected: float) -> float:
     """A cautious slope: the posterior mean less one deviation, under the prior N(expected, 0.4^2).
 
-    It is 0 unless it removes at least 7% of the held-out error.
+    It is 0 unless it removes at least 7% of the held-out error, or 2% over four editions or more.
     """
     if not found:
         return 0.0
@@ -85,7 +84,8 @@ def shrunk_slope(found: Sequence[Contrast], expected: float) -> float:
     posterior = 1 / (1 / variance + 1 / _SLOPE_SPREAD**2)
     mean = posterior * (slope / variance + expected / _SLOPE_SPREAD**2)
     cautious = float(np.clip(mean - posterior**0.5, 0, _STEEPEST))
-    return cautious if error_ratio(found, cautious) <= _LEAST_GAIN else 0.0
+    gain = 0.02 if len({contrast.fold.edition for contrast in found}) >= 4 else 0.07
+    return cautious if error_ratio(found, cautious) <= 1 - gain else 0.0
 
 
 def _worst(rows: Iterable[tuple[str, float, float, float]], fallback: float) -> float:
@@ -109,7 +109,7 @@ def _worst(rows: Iterable[tuple[str, float, float, float]], fallback: float) -> 
     return float(np.sqrt((freedom * max(steady) + fallback**2) / (freedom + 1)))
 
 
-def unexplained(found: Sequence[Contrast], slope: float, segment: float) -> float:
+def unexplained(found: Sequence[Contrast], slope: float, fallback: float) -> float:
     """The deviation of a test set's effect from its prediction, less what sampling explains."""
     signs = np.array([1, -slope])
     rows = (
@@ -121,7 +121,7 @@ def unexplained(found: Sequence[Contrast], slope: float, segment: float) -> floa
         )
         for c in found
     )
-    return _worst(rows, cautious_noise(segment, 0).testset)
+    return _worst(rows, fallback)
 
 
 def estimate_noise(samples: Sequence[Sample], found: Sequence[Contrast]) -> Noise:
@@ -145,7 +145,7 @@ def estimate_noise(samples: Sequence[Sample], found: Sequence[Contrast]) -> Nois
     if rows:
         # Language pairs differ in this, so few pairs leave more doubt than their test sets suggest.
         noise.interaction = _worst(rows, noise.interaction / 2) * (1 + 0.5 / len(rows))
-    noise.testset = unexplained(found, 0, segment)
+    noise.testset = unexplained(found, 0, noise.testset)
     return noise
 
 

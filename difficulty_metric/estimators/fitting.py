@@ -15,7 +15,7 @@ from difficulty_metric.estimators.calibration import Calibration, Fit, Head, Met
 from difficulty_metric.estimators.prediction import apply_head
 from difficulty_metric.estimators.regression import Regression, folds_of
 from difficulty_metric.estimators.samples import Sample, Text, scale_of
-from difficulty_metric.features.families import needs_reference
+from difficulty_metric.features.families import used_by
 from difficulty_metric.results import Result, Table
 from difficulty_metric.scoring.families import FAMILIES
 
@@ -93,7 +93,7 @@ def fit_calibration(
         _fit_metrics(name, regression, members, result)
     judged = [s for s in samples if s.metric in FAMILIES and FAMILIES[s.metric].kind == "human"]
     if judged:
-        regression = _regression(list(map(_ranked, judged)), False, only)
+        regression = _regression(list(map(_ranked, judged)), False, only, triage=True)
         calibration.heads[_TRIAGE] = _head(regression, False, texts)
     sources = [name for name, head in calibration.heads.items() if not head.reference]
     calibration.triage = next(name for name in [_TRIAGE, QUALITY, *sources] if name in sources)
@@ -106,17 +106,14 @@ def rounded(values: Any) -> Any:
     return np.vectorize(lambda value: float(f"{value:.4g}"))(values).tolist()
 
 
-def _regression(samples: list[Sample], reference: bool, only: Callable[[str], bool]) -> Regression:
-    """Given a reference, the source's length and meaning only add error on held-out editions."""
+def _regression(
+    samples: list[Sample], reference: bool, only: Callable[[str], bool], triage: bool = False
+) -> Regression:
     features = samples[0].outcomes[0].text.features
-    names = [name for name in features if only(name) and not name.startswith("shown.")]
-    if not reference:
-        return Regression(samples, [name for name in names if not needs_reference(name)])
-    names = [name for name in names if not name.startswith(("length.", "meaning."))]
-    mixed = len({sample.outcomes[0].text.pair.unspaced for sample in samples}) > 1
-    return Regression(
-        samples, names, [name for name in names if mixed and features[name].ndim == 1]
-    )
+    names = [name for name in features if only(name) and used_by(reference, name)]
+    mixed = reference and len({sample.outcomes[0].text.pair.unspaced for sample in samples}) > 1
+    twice = [name for name in names if mixed and features[name].ndim == 1]
+    return Regression(samples, names, twice, by_segment=triage)
 
 
 def _head(regression: Regression, reference: bool, texts: Sequence[Text]) -> Head:
@@ -184,10 +181,13 @@ def _fit_metrics(
         if metric not in result.calibration.metrics:
             noise = evidence.estimate_noise(members[metric], contrasts)
             noise = replace(noise, **{key: rounded(value) for key, value in asdict(noise).items()})
-            result.calibration.metrics[metric] = MetricCalibration(scale_of(metric), noise, [])
+            result.calibration.metrics[metric] = MetricCalibration(
+                scale_of(metric), noise, [], {}, members[metric][0].higher_is_better
+            )
             _report(metric, contrasts, slope, result)
         entry = result.calibration.metrics[metric]
-        error = evidence.unexplained(contrasts, slope, entry.noise.segment)
+        error = entry.noise.testset
+        error = evidence.unexplained(contrasts, slope, error) if slope else error
         entry.fits.append(Fit(head, rounded(slope * regression.units[metric]), rounded(error)))
 
 
@@ -210,7 +210,7 @@ def _report(metric: str, found: list[evidence.Contrast], slope: float, result: F
 
 
 def _ranked(sample: Sample) -> Sample:
-    """The sample with values replaced by their ranks, so that a few very poor segments count less."""
+    """The sample with ranks for values, so that a few very poor segments count less."""
     from scipy.stats import rankdata
 
     values = np.concatenate([np.where(o.weights > 0, o.values, np.nan) for o in sample.outcomes])

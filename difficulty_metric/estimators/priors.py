@@ -105,13 +105,14 @@ def calibrated_predictor(
     FEATURE_FAMILIES[calibration.features].check(pair.source)
     if family is None or (entry := calibration.metrics.get(family)) is None:
         return None
-    options = []
-    for fit in entry.fits:
-        head = calibration.heads[fit.head]
-        if fit.slope and (referenced or not head.reference):
-            options.append((fit, head.levels.get(str(pair)) or head.levels.get(pair.source)))
-    options.sort(key=lambda option: need_level and option[1] is None)
-    chosen, level = options[0] if options else (None, None)
+    heads = [(fit, calibration.heads[fit.head]) for fit in entry.fits]
+    options = [
+        (fit, head.levels.get(str(pair)) or head.levels.get(pair.source))
+        for fit, head in heads
+        if referenced or not head.reference
+    ]
+    options.sort(key=lambda option: (need_level and option[1] is None, not option[0].slope))
+    chosen, level = options[0] if options and options[0][0].slope else (None, None)
     return Predictor(calibration, pair, entry.scale, entry.noise, chosen, level, entry.probes)
 
 

@@ -3,7 +3,6 @@
 import json
 import re
 import textwrap
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,6 +13,7 @@ from difficulty_metric.estimators.samples import Sample, scale_of
 from difficulty_metric.estimators.translators import Translator
 from difficulty_metric.inputs.checks import copied_share
 from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.inputs.text import normalized
 from difficulty_metric.languages import Pair
 from difficulty_metric.scoring.overlap import Chrf
 from difficulty_metric.storage import cached, digest
@@ -24,13 +24,13 @@ _BREAK = re.compile(
 _LONGEST_SENTENCE = 400
 _LEAST_LEAD = 2.0
 """chrF points by which a translation must beat the untranslated source, and chance."""
-_UNFITTED_ERROR = 2.0
-"""An unknown probe's interaction, as a multiple of a working system's."""
+_UNFITTED_SLOPE, _UNFITTED_ERROR = 0.8, 1.5
+"""A small model swings further than a working system, and its interaction is this much larger."""
 
 
 def sentences_of(segment: str) -> list[str]:
     """A segment in pieces that a small model can translate. Nothing but white space is dropped."""
-    text = " ".join(unicodedata.normalize("NFC", segment).split())
+    text = normalized(segment)
     return [
         p for sentence in _BREAK.split(text) for p in textwrap.wrap(sentence, _LONGEST_SENTENCE)
     ]
@@ -77,14 +77,15 @@ def _fault(output: list[str], testset: TestSet, pair: Pair) -> str | None:
 
 def unfitted_probe(noise: Noise) -> ProbeFit:
     """What to assume of a probe that the calibration has not seen."""
-    return ProbeFit(1.0, _UNFITTED_ERROR * noise.interaction)
+    return ProbeFit(_UNFITTED_SLOPE, _UNFITTED_ERROR * noise.interaction)
 
 
 def fit_probe(metric: str, noise: Noise, samples: Sequence[tuple[Sample, list[float]]]) -> ProbeFit:
     """Regress the probe's scores on the test sets' effects: score = effect / slope + noise.
 
     Each sample comes with the probe's score on each of its test sets, NaN where it did not run.
-    The fit is shrunk towards `unfitted_probe`, as if that rested on three more test sets.
+    The fit is shrunk towards `unfitted_probe`, as if that rested on one more test set. A probe is
+    never taken to be more reliable than a working system.
     """
     rows, freedom = [], 0
     for sample, scores in samples:
@@ -95,7 +96,9 @@ def fit_probe(metric: str, noise: Noise, samples: Sequence[tuple[Sample, list[fl
         rows.append(pairs - pairs.mean(axis=0))
         freedom += len(pairs) - 1
     effect, score = np.concatenate(rows).T
-    weight = 3 * noise.testset**2
-    gain = (effect @ score + weight) / (effect @ effect + weight)
-    squares = ((score / gain - effect) ** 2).sum() + 3 * unfitted_probe(noise).error ** 2
-    return ProbeFit(float(1 / gain), float(np.sqrt(squares / (freedom + 3))))
+    weight, assumed = noise.testset**2, unfitted_probe(noise)
+    gain = (effect @ score + weight / assumed.slope) / (effect @ effect + weight)
+    squares = ((score / gain - effect) ** 2).sum() + assumed.error**2
+    return ProbeFit(
+        float(1 / gain), max(float(np.sqrt(squares / (freedom + 1))), noise.interaction)
+    )

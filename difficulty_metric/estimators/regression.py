@@ -9,9 +9,7 @@ import numpy as np
 from difficulty_metric.arrays import Array
 from difficulty_metric.estimators.samples import Outcome, Sample, Text
 
-_PENALTIES = (0.001, 0.01, 0.1, 1.0, 10.0)
-_DOCUMENT_WEIGHT = 1.0
-"""How much more the means of documents and test sets count: their error is what users meet."""
+_PENALTIES = (0.003, 0.03, 0.3, 3.0)
 
 
 @dataclass(frozen=True)
@@ -53,13 +51,20 @@ class Regression:
 
     Test sets are compared only within a sample, so nothing is assumed of systems' quality.
     Each metric is in units of its own segment deviation, and weighs as the root of its size.
+    The means of documents and test sets count a second time, since their error is what users meet.
+    A head that ranks segments (`by_segment`) has none of that, and weighs its metrics equally.
     The features in `twice` get a second weight, which applies to unspaced targets alone.
     """
 
     def __init__(
-        self, samples: Sequence[Sample], names: Sequence[str], twice: Sequence[str] = ()
+        self,
+        samples: Sequence[Sample],
+        names: Sequence[str],
+        twice: Sequence[str],
+        by_segment: bool,
     ) -> None:
         self.names, self.twice = names, twice
+        self._again, power = (0.0, -1.0) if by_segment else (1.0, -0.5)
         by_metric: dict[str, list[Sample]] = defaultdict(list)
         for sample in samples:
             by_metric[sample.metric].append(sample)
@@ -70,10 +75,13 @@ class Regression:
         alone = {f.edition for members in by_metric.values() for f in folds_of(members) if f.name}
         sizes = Counter[str]()
         for sample in samples:
-            sizes[sample.metric] += sum(np.count_nonzero(o.weights) for o in sample.outcomes)
+            sizes[sample.metric] += sum(int((o.weights > 0).sum()) for o in sample.outcomes)
         self._within: dict[Hashable, tuple[Text, Array]] = {}
         self._means = [
-            [self._add(o, self.units[s.metric], sizes[s.metric] ** -0.5, alone) for o in s.outcomes]
+            [
+                self._add(o, self.units[s.metric], sizes[s.metric] ** power, alone)
+                for o in s.outcomes
+            ]
             for s in samples
         ]
         self._stiffness = np.concatenate(
@@ -108,10 +116,10 @@ class Regression:
         documents = np.add.reduceat((rows * weights[:, None])[order], starts)
         documents /= np.sqrt(np.add.reduceat(weights[order], starts) + 1e-30)[:, None]
         rows *= np.sqrt(weights)[:, None]
-        moments = (rows.T @ rows + _DOCUMENT_WEIGHT * (documents.T @ documents)).astype(float)
+        moments = (rows.T @ rows + self._again * (documents.T @ documents)).astype(float)
         key = (text.edition, text.pair.source, text.name if text.edition in alone else None)
         self._within[key] = text, moments + self._within.get(key, (text, 0))[1]
-        return text, total * (1 + _DOCUMENT_WEIGHT), np.append(mean, outcome.effect / unit)
+        return text, total * (1 + self._again), np.append(mean, outcome.effect / unit)
 
     def _moments(self, used: Callable[[Text], bool]) -> Array:
         between = [np.zeros((1, len(self._stiffness) + 1))]

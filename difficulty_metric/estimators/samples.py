@@ -70,6 +70,7 @@ class Sample:
     outcomes: list[Outcome]
     freedom: int
     """Of the residuals."""
+    higher_is_better: bool
 
 
 def scale_of(metric: str) -> Scale:
@@ -112,7 +113,8 @@ def _linked(name: str, metric: Metric, parts: list[Part]) -> Iterator[dict[Part,
         if usable := {s: t for s, t in tables.items() if metric.scored(t).sum() >= _FEWEST_SCORED}:
             waiting[part] = usable
     while waiting:
-        linked, systems = {}, set(next(iter(waiting.values())))
+        linked: dict[Part, dict[str, Array]] = {}
+        systems = set(next(iter(waiting.values())))
         while joining := [part for part, tables in waiting.items() if systems & tables.keys()]:
             linked |= {part: waiting.pop(part) for part in joining}
             systems.update(system for part in joining for system in linked[part])
@@ -154,4 +156,4 @@ def _sample(name: str, metric: Metric, parts: dict[Text, tuple[Part, dict[str, A
                 float(np.median(raws[rows])),
             )
         )
-    return Sample(name, outcomes, len(cells) - int(rank))
+    return Sample(name, outcomes, len(cells) - int(rank), metric.higher_is_better)

@@ -12,6 +12,7 @@ from difficulty_metric import parallel
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.models import load_model, model_key
 from difficulty_metric.languages import Pair
+from difficulty_metric.storage import digest
 
 _SENTENCES_A_BATCH = 256
 _LANGUAGE_MARK = re.compile(r"([a-z]{3}_[A-Z][a-z]{3})|__([a-z]+)__|>>([\w-]+)<<|<2([\w-]+)>")
@@ -38,23 +39,24 @@ class CommandTranslator(Translator):
     """
 
     def __init__(self, command: str) -> None:
-        self.name, self.key = command, None
+        # Results are published, and a command may hold a key, so they name only its digest.
+        self.command, self.name, self.key = command, f"command-{digest(command)[:8]}", None
 
     def translate(self, sentences: list[str], pair: Pair) -> list[str]:
         text = "".join(f"{sentence}\n" for sentence in sentences).encode(errors="replace")
-        done = subprocess.run(self.name, shell=True, input=text, capture_output=True, check=False)
+        done = subprocess.run(
+            self.command, shell=True, input=text, capture_output=True, check=False
+        )
         if done.returncode:
             last = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            raise InputError(
-                f"The probe {self.name!r} failed with status {done.returncode}. {last}"
-            )
+            raise InputError(f"The probe command failed with status {done.returncode}. {last}")
         try:
             lines = done.stdout.decode("utf-8-sig").removesuffix("\n").split("\n")
         except UnicodeDecodeError as error:
-            raise InputError(f"The probe {self.name!r} did not print UTF-8.") from error
+            raise InputError("The probe command did not print UTF-8.") from error
         if len(lines) != len(sentences):
             raise InputError(
-                f"The probe {self.name!r} printed {len(lines)} lines for {len(sentences)}. "
+                f"The probe command printed {len(lines)} lines for {len(sentences)}. "
                 "It must print one translation for each line, and nothing else."
             )
         return [line.strip() for line in lines]
@@ -117,7 +119,8 @@ class ModelTranslator(Translator):
             name[12:].replace("_to_", "-") for name in tasks if name.startswith("translation_")
         ]
         raise UnsupportedPair(
-            f"The probe {self.name} does not translate {pair}. It has: {', '.join(known) or 'none'}."
+            f"The probe {self.name} does not translate {pair}. "
+            f"It has: {', '.join(known) or 'none'}."
         )
 
     def _mark(self, marks: list[re.Match[str]], language: str) -> str:

@@ -56,7 +56,7 @@ def literalness(
 ) -> dict[str, Array]:
     """Measures of the alignment from both sides. `unmatched` is the mean vector of what is left."""
     forward, backward = align(source, source_vectors, reference, reference_vectors)
-    features = {}
+    features: dict[str, Array] = {}
     for name, text, other, links, back in (
         ("source", source, reference, forward, backward),
         ("reference", reference, source, backward, forward),

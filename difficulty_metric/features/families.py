@@ -11,8 +11,8 @@ import numpy as np
 
 from difficulty_metric.arrays import Array
 from difficulty_metric.errors import InputError
-from difficulty_metric.features.subwords import Subwords, split
-from difficulty_metric.features.surface import Features, surface_features
+from difficulty_metric.features.subwords import split
+from difficulty_metric.features.surface import Features, surface_features, with_source_alone
 from difficulty_metric.storage import cached, digest
 
 Text = Sequence[str]
@@ -45,27 +45,34 @@ def needs_reference(feature: str) -> bool:
     return feature.startswith("literalness.") or ".reference_" in feature
 
 
+def used_by(reference: bool, feature: str) -> bool:
+    """Whether heads with, or without, a reference are fitted on a feature.
+
+    Given a reference, the source's length and meaning only add error on held-out editions.
+    """
+    if needs_reference(feature) or feature.startswith(("vocabulary.source_", "form.source_")):
+        return reference
+    return not reference and not feature.startswith("shown.")
+
+
 def _surface(source: Text, reference: Text | None) -> Features:
     text = split(source)
-    return surface_features(text, split(reference) if reference else None) | _shown(text)
-
-
-def _shown(text: Subwords) -> Features:
-    return {"shown.subwords": text.sizes, "shown.rare_share": text.mean(text.rarity > 0.8)}
+    return with_source_alone(surface_features(text, split(reference) if reference else None), text)
 
 
 def _neural(source: Text, reference: Text | None) -> Features:
     from difficulty_metric.features.neural import neural_features
 
     def compute() -> Array:
-        features = neural_features(split(source), split(reference) if reference else None)
+        features = neural_features(text, split(reference) if reference else None)
         table = np.empty(len(source), [(k, "f4", v.shape[1:]) for k, v in features.items()])
         for name, values in features.items():
             table[name] = values
         return table
 
+    text = split(source)
     table = cached("neural", digest("1", source, reference or []), compute)
-    return {name: table[name] for name in table.dtype.names or ()} | _shown(split(source))
+    return with_source_alone({name: table[name] for name in table.dtype.names or ()}, text)
 
 
 def _linguistic(source: Text, reference: Text | None) -> Features:

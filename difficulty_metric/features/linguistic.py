@@ -1,6 +1,5 @@
 """The source features of the translation-difficulty study, and part-of-speech shares."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -10,7 +9,7 @@ import numpy as np
 
 from difficulty_metric import parallel
 from difficulty_metric.arrays import Array, lengths
-from difficulty_metric.features.pipelines import VERSION, load_pipeline, locate_pipeline
+from difficulty_metric.features.pipelines import VERSION, annotate, locate_pipeline
 from difficulty_metric.features.wordnet import count_senses
 from difficulty_metric.storage import cached, digest
 
@@ -50,18 +49,20 @@ def measure(source: Sequence[str], language: str) -> dict[str, Array]:
 
 
 def _parse(language: str, segments: Sequence[str]) -> Array:
-    texts = (" ".join(unicodedata.normalize("NFC", segment).split()) for segment in segments)
-    return np.array([describe(doc) for doc in load_pipeline(language, parser=True).pipe(texts)])
+    return np.array([describe(docs, language) for docs in annotate(segments, language, True)])
 
 
-def describe(doc: "Doc") -> list[float]:
-    """`COLUMNS` for one parsed segment."""
-    words = [token for token in doc if not (token.is_punct or token.is_space)]
-    place = {token.i: number for number, token in enumerate(words)}
-    links = sum(abs(place[t.i] - place[t.head.i]) for t in words if t.head.i in place)
+def describe(docs: Sequence["Doc"], language: str) -> list[float]:
+    """`COLUMNS` for one segment, from its parsed pieces."""
+    words, links = [], 0
+    for doc in docs:
+        own = [token for token in doc if not (token.is_punct or token.is_space)]
+        place = {token.i: number for number, token in enumerate(own)}
+        links += sum(abs(place[t.i] - place[t.head.i]) for t in own if t.head.i in place)
+        words += own
     senses = np.nan
-    if doc.lang_ == "en":
+    if language == "en":
         senses = sum(count_senses(token.text) for token in words if not token.is_stop)
     tags, size = Counter(token.pos_ for token in words), max(len(words), 1)
-    sentences = sum(1 for _ in doc.sents) if len(doc) else 0
+    sentences = sum(1 for doc in docs for _ in doc.sents)
     return [len(words), senses, senses / size, links, sentences, *(tags[t] / size for t in TAGS)]

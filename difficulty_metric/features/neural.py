@@ -50,7 +50,7 @@ def _in_context(text: Subwords) -> Array:
         for window in np.array_split(ranks, -(-len(ranks) // _WINDOW))
     ]
     # One source often comes with several references, so recent windows are kept.
-    known = {window: _recent.pop(window) for window in set(windows) if window in _recent}
+    known = {w: found for w in set(windows) if (found := _recent.pop(w, None)) is not None}
     fresh = sorted(set(windows) - known.keys(), key=lambda window: (len(window), window))
     known.update(zip(fresh, encode(fresh), strict=True))
     _recent.update(known)

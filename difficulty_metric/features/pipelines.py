@@ -3,18 +3,23 @@
 import asyncio
 import hashlib
 import importlib.metadata
+import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from difficulty_metric.errors import InputError, missing_extra
+from difficulty_metric.inputs.text import normalized
 from difficulty_metric.storage import cache_folder
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
 
 VERSION = "3.8.0"
 _MEDIUM = "ca da el es fi fr hr it ja ko lt mk nb nl pl pt ro sl sv"
@@ -22,6 +27,8 @@ PIPELINES = {"en": "en_core_web_sm", "de": "de_core_news_sm", "zh": "zh_core_web
     language: f"{language}_core_news_md" for language in _MEDIUM.split()
 }
 _CHANNEL = "conda-forge"
+# The Japanese segmenter refuses long input, so a segment is read in pieces that end at a break.
+_PIECE = re.compile(r".{1,4000}$|.{1,4000}(?:[.!?] |[。！？])|.{1,4000} |.{1,4000}")
 
 
 def pipeline_name(language: str) -> str:
@@ -49,6 +56,13 @@ def load_pipeline(language: str, parser: bool) -> "Language":
     except (OSError, ValueError):
         shutil.rmtree(_folder(name), ignore_errors=True)
         return spacy.load(locate_pipeline(language), exclude=unused)
+
+
+def annotate(segments: Sequence[str], language: str, parser: bool) -> Iterator[list["Doc"]]:
+    """For each segment, its annotated pieces: one, unless it is empty or very long."""
+    pieces = [_PIECE.findall(normalized(s).encode(errors="replace").decode()) for s in segments]
+    docs = iter(load_pipeline(language, parser).pipe(chain.from_iterable(pieces)))
+    return ([next(docs) for _ in parts] for parts in pieces)
 
 
 def locate_pipeline(language: str) -> str | Path:

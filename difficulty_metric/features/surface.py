@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from difficulty_metric.arrays import Array
+from difficulty_metric.arrays import Array, unit
 from difficulty_metric.features.alignment import in_context, literalness
 from difficulty_metric.features.subwords import DIGIT, PUNCTUATION, SYMBOL, UPPER, Subwords
 
@@ -62,3 +62,23 @@ def _length(source: Subwords) -> Features:
     size = source.log_size
     bends = {f"log_over_{n}": np.maximum(size - np.log1p(n), 0) for n in (6, 14, 29, 60)}
     return prefixed("length.source_", {"log": size, "inverse": 1 / (source.sizes + 3)} | bends)
+
+
+def with_source_alone(features: Features, source: Subwords) -> Features:
+    """The features, with the source's own damped for short segments, under the name 'alone_'.
+
+    Heads without a reference judge single segments, and "HOW???" is not hard for being all
+    capitals and punctuation. Test-set means weigh such segments little, and use the plain ones.
+    """
+    damping = source.sizes / (source.sizes + 8)
+    found = {"length.damping": damping}
+    for name, values in features.items():
+        aspect, _, rest = name.partition(".")
+        if aspect == "meaning":
+            found[name] = unit(values) * damping[:, None].astype(np.float32)
+        else:
+            found[name] = values
+        if aspect in ("vocabulary", "form") and rest.startswith("source_"):
+            found[f"{aspect}.alone_{rest.removeprefix('source_')}"] = values * damping
+    shown = {"subwords": source.sizes, "rare_share": source.mean(source.rarity > 0.8)}
+    return found | prefixed("shown.", shown)

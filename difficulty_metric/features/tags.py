@@ -1,7 +1,5 @@
 """Words and universal part-of-speech tags, from the language's spaCy pipeline."""
 
-import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +10,7 @@ import numpy as np
 
 from difficulty_metric import parallel
 from difficulty_metric.arrays import Array, lengths, numbered, owners
-from difficulty_metric.features.pipelines import VERSION, load_pipeline, locate_pipeline
+from difficulty_metric.features.pipelines import VERSION, annotate, locate_pipeline
 from difficulty_metric.storage import digest, load_cached, save_cached
 
 UNIVERSAL = (
@@ -21,8 +19,6 @@ UNIVERSAL = (
 )
 _NUMBERS = {tag: number for number, tag in enumerate(UNIVERSAL)}
 _SECONDS_A_CHARACTER = 1e-5
-# The Japanese segmenter refuses long input, so a segment is tagged in pieces that end at a break.
-_PIECE = re.compile(r".{1,4000}$|.{1,4000}(?:[.!?] |[。！？])|.{1,4000} |.{1,4000}")
 
 
 @dataclass(frozen=True)
@@ -54,11 +50,6 @@ class Tagged:
 
     words: Tokens
     tags: Tokens
-
-
-def normalized(segment: str) -> str:
-    """The segment with composed accents and single spaces."""
-    return " ".join(unicodedata.normalize("NFC", segment).split())
 
 
 def tag_texts(texts: Sequence[Sequence[str]], language: str) -> list[Tagged]:
@@ -93,11 +84,9 @@ def _tag_segments(segments: Iterable[str], language: str) -> dict[str, tuple[Arr
 
 def _tag(language: str, segments: Sequence[str]) -> list[tuple[Array, bytes]]:
     """For each segment, spaCy's hash of each word and the number of each tag."""
-    pieces = [_PIECE.findall(normalized(s).encode(errors="replace").decode()) for s in segments]
-    docs = iter(load_pipeline(language, parser=False).pipe(chain.from_iterable(pieces)))
     rows = []
-    for parts in pieces:
-        tokens = [token for _ in parts for token in next(docs) if not token.is_space]
+    for docs in annotate(segments, language, parser=False):
+        tokens = [token for doc in docs for token in doc if not token.is_space]
         tags = bytes(_NUMBERS.get(token.pos_, _NUMBERS["X"]) for token in tokens)
         rows.append((np.array([token.orth for token in tokens], dtype=np.uint64), tags))
     return rows

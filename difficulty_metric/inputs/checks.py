@@ -1,19 +1,25 @@
 """What is odd about runs: faults to refuse, and things to tell the user."""
 
 import copy
+import re
 import unicodedata
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
-from difficulty_metric.arrays import Array, codepoints, unit
+from difficulty_metric.arrays import Array, unit
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.runs import Run, TestSet
+from difficulty_metric.storage import cached, digest
 
 _SAMPLE = 60
-_ALIKE = 0.6
-_FEWEST_LETTERS = 150
+_ALIKE = 0.31
+"""WMT's texts in two languages never have word profiles as close as this."""
+_FEWEST_LINES, _BUCKETS = 5, 2**16
+_WORD = re.compile(r"[\u3040-\ud7ff]|[^\W\d]+")
 
 
 def copied_share(output: Sequence[str], source: Sequence[str]) -> float:
@@ -90,7 +96,7 @@ def check_one_language(testsets: Sequence[TestSet]) -> None:
         samples = (
             {name: _long_lines(text) for name, text in texts.items()} if len(texts) > 1 else {}
         )
-        samples = {n: s for n, s in samples.items() if sum(map(len, s)) >= _FEWEST_LETTERS}
+        samples = {n: s for n, s in samples.items() if len(s) >= _FEWEST_LINES}
         if len(samples) < 2:
             continue
         # Loading the identifier takes as long as a leaderboard, so texts that look alike skip it.
@@ -105,19 +111,22 @@ def _long_lines(text: Sequence[str]) -> list[str]:
 
 
 def _profile(lines: list[str]) -> Array:
-    """Root counts of hashed character trigrams."""
-    codes, _ = codepoints(lines)
-    return np.sqrt(
-        np.bincount(
-            (codes[2:] + 1009 * codes[1:-1] + 1000003 * codes[:-2]) % 65521, minlength=65521
-        )
-    )
+    """Root counts of hashed words."""
+    words = _WORD.findall(" ".join(lines))
+    hashes = [zlib.crc32(word.encode(errors="replace")) % _BUCKETS for word in words]
+    return np.sqrt(np.bincount(np.array(hashes, dtype=int), minlength=_BUCKETS))
 
 
 def _refuse_mixture(side: str, samples: dict[str, list[str]]) -> None:
-    import py3langid
+    def identify(lines: list[str]) -> Array:
+        import py3langid
 
-    votes = {n: Counter(py3langid.classify(line)[0] for line in s) for n, s in samples.items()}
+        return np.array([py3langid.classify(line.encode(errors="replace"))[0] for line in lines])
+
+    votes = {
+        name: Counter(cached("languages", digest(lines), partial(identify, lines)).tolist())
+        for name, lines in samples.items()
+    }
     sure = {
         n: v.most_common(1)[0][0] for n, v in votes.items() if max(v.values()) >= 0.8 * v.total()
     }
@@ -125,7 +134,7 @@ def _refuse_mixture(side: str, samples: dict[str, list[str]]) -> None:
         for other, found in sure.items():
             if not votes[other][language] and not votes[one][found]:
                 raise InputError(
-                    f"The {side} language of {one} looks like '{language}', and that of {other} like "
-                    f"'{found}'. Scores compare only within one language pair: make a leaderboard "
-                    "for each."
+                    f"The {side} language of {one} looks like '{language}', and that of {other} "
+                    f"like '{found}'. Scores compare only within one language pair: make a "
+                    "leaderboard for each."
                 )

@@ -61,7 +61,7 @@ class RunsTable:
             row["testset"],
             self._lines(source),
             [self._text(path, source) for path in references],
-            documents and self._text(documents, source),
+            self._text(documents, source) if documents else None,
             [row[column] for column in columns],
         )
         if testset is None:

@@ -44,6 +44,8 @@ def read_scores(path: StrPath, segments: int, source: str, encoding: str = "utf-
     WMT's ad-seg-scores files, and tables with the columns system, segment and score.
     """
     lines = list(iter_lines(path, encoding, _MAX_JSON_LINE))
+    if len(lines) == 1 and "\r" in lines[0]:
+        raise InputError(f"{path} ends its lines with CR alone. Save it with LF or CRLF.")
     head = [line.lower() for line in lines[:20] if line.strip()]
     if head and head[0].lstrip().startswith("{"):
         scores = _comet_json(lines, path)

@@ -4,6 +4,7 @@ import contextlib
 import gzip
 import io
 import sys
+import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import islice
@@ -87,6 +88,11 @@ def read_parallel(paths: Iterable[StrPath], encoding: str = "utf-8") -> list[lis
     return [texts[path] for path in paths]
 
 
+def normalized(segment: str) -> str:
+    """The segment with composed accents and single spaces."""
+    return " ".join(unicodedata.normalize("NFC", segment).split())
+
+
 def check_same_length(texts: Mapping[str, Sized]) -> None:
     """Stop unless all the named texts have as many segments as the first."""
     (first, expected), *others = ((name, len(text)) for name, text in texts.items())
@@ -94,7 +100,7 @@ def check_same_length(texts: Mapping[str, Sized]) -> None:
         if count != expected:
             raise InputError(
                 f"{name} has {count} lines but {first} has {expected}. "
-                "They must hold the same segments, one a line."
+                "They must hold the same segments, one a line, with LF or CRLF line ends."
             )
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from difficulty_metric.arrays import Array, lengths
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.pipelines import PIPELINES, VERSION
-from difficulty_metric.features.tags import Tagged, Tokens, normalized, tag_texts
+from difficulty_metric.features.tags import Tagged, Tokens, tag_texts
+from difficulty_metric.inputs.text import normalized
 from difficulty_metric.languages import Pair
 from difficulty_metric.posteditese.density import lexical_density
 from difficulty_metric.posteditese.length import length_ratio

@@ -70,7 +70,7 @@ def measure_posteditese(
 def measure_testset(
     testset: TestSet, outputs: Mapping[str, Sequence[str]], pair: str | Pair
 ) -> PostEditese:
-    """`measure_posteditese` for outputs on a test set, against its first reference if it has one."""
+    """`measure_posteditese` for outputs on a test set, against its first reference, if any."""
     return measure_posteditese(
         testset.source,
         outputs,

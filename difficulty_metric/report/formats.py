@@ -106,7 +106,7 @@ def _tsv_cell(cell: Cell) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else str(cell)
     text = shown(cell, 0)
-    # A spreadsheet runs a cell that starts like a formula, and unwraps one that starts with a quote.
+    # A spreadsheet runs a cell that starts like a formula, and unwraps one in quotes.
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@", '"')) else text
 
 

@@ -7,6 +7,7 @@ from functools import partial
 
 import matplotlib
 import numpy as np
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -28,6 +29,7 @@ _STYLE = {
     "axes.spines.right": False,
     "legend.frameon": False,
 }
+_FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic")
 _UNDATED = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}, "png": {}}
 
 
@@ -43,7 +45,9 @@ def all_plots(board: Leaderboard, format: str) -> Iterator[tuple[str, bytes]]:
 
 def _image(draw: Callable[[], Figure], format: str) -> bytes:
     content = io.BytesIO()
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+    installed = set(font_manager.get_font_names())
+    style = _STYLE | {"font.family": [*filter(installed.__contains__, _FONTS), "sans-serif"]}
+    with matplotlib.rc_context(style), warnings.catch_warnings():  # type: ignore[arg-type]
         if format == "svg":  # Its text is drawn by the viewer, with the viewer's fonts.
             warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         draw().savefig(content, format=format, dpi=200, metadata=_UNDATED[format])
@@ -57,6 +61,7 @@ def _label_rows(axes: Axes, names: Sequence[str]) -> None:
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x", color="#e6e6e6")
     axes.set_axisbelow(True)
+    axes.locator_params(axis="x", nbins=6)
 
 
 def _scores(board: Leaderboard, metric: str) -> Figure:
@@ -124,6 +129,6 @@ def _posteditese(result: PostEditese) -> Figure:
                 axes.hlines(row, found.low, found.high, colour)
         if not axes.has_data():
             axes.text(0.5, 0.5, "not available", ha="center", transform=axes.transAxes)
-            axes.set_xticks([])
+            axes.xaxis.set_visible(False)
         _label_rows(axes, [text.name for text in texts])
     return figure

@@ -6,15 +6,22 @@ shifts are ranked by the bound, and only the winner's path is checked.
 """
 
 import math
-from collections import defaultdict
+from bisect import bisect
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics import lib_ter
 
-from difficulty_metric.arrays import codepoints
+from difficulty_metric.arrays import Array, codepoints
+
+_FAR = 1 << 30
+_MOST_BITS = 10**8
+"""Past this many cells the bit vectors would take more memory than the band."""
 
 
 class _Reference:
@@ -23,25 +30,43 @@ class _Reference:
     def __init__(self, words: str) -> None:
         self.words = words
         self.places: dict[str, list[int]] = defaultdict(list)
-        self._masks: dict[str, int] = defaultdict(int)
-        self._banded: lib_ter.BeamEditDistance | None = None
         for place, word in enumerate(words):
             self.places[word].append(place)
-            self._masks[word] |= 1 << place
+
+    @cached_property
+    def _masks(self) -> dict[str, int]:
+        return {word: sum(1 << place for place in places) for word, places in self.places.items()}
 
     def trace(self, hypothesis: str) -> str:
         """sacreBLEU's edit operations from the hypothesis to this reference."""
         if (trace := self.trace_in_band(hypothesis)) is not None:
             return trace
-        self._banded = self._banded or lib_ter.BeamEditDistance(list(self.words))
-        return self._banded(list(hypothesis))[1]
+        rows = [(0, list(range(len(self.words) + 1)))]
+        rows += [(low, row[:, 0].tolist()) for low, row in self._banded_rows([hypothesis])]
+
+        def cost(i: int, j: int) -> int:
+            low, row = rows[i]
+            return row[j - low] if 0 <= j - low < len(row) else _FAR
+
+        i, j, steps = len(hypothesis), len(self.words), []
+        while i:
+            differs = not j or hypothesis[i - 1] != self.words[j - 1]
+            if cost(i, j) == cost(i - 1, j - 1) + differs:
+                step = "s" if differs else " "
+            else:
+                step = "d" if cost(i, j) == cost(i - 1, j) + 1 else "i"
+            i, j = i - (step != "i"), j - (step != "d")
+            steps.append(step)
+        return "i" * j + "".join(reversed(steps))
 
     def trace_in_band(self, hypothesis: str) -> str | None:
         """The best path by Myers's bit-vector algorithm; None if it leaves sacreBLEU's band."""
+        if len(hypothesis) * len(self.words) > _MOST_BITS:
+            return None
         full = rises = (1 << len(self.words)) - 1
-        falls, rows = 0, []
+        falls, rows, masks = 0, [], self._masks
         for word in hypothesis:
-            equal = self._masks[word]
+            equal = masks.get(word, 0)
             free = (((equal & rises) + rises) ^ rises) | equal | falls
             grows = falls | ~(free | rises)
             rows.append((free, grows))
@@ -66,25 +91,30 @@ class _Reference:
 
     def banded_costs(self, hypotheses: list[str]) -> list[int]:
         """sacreBLEU's banded distance for hypotheses of one length, all at once."""
+        ((_, last),) = deque(self._banded_rows(hypotheses), maxlen=1)
+        found: list[int] = last[-1].tolist()
+        return found
+
+    def _banded_rows(self, hypotheses: list[str]) -> Iterator[tuple[int, Array]]:
+        """After each word, where the band starts and the costs in it."""
         words = codepoints(hypotheses)[0].reshape(len(hypotheses), -1).T
         reference = np.concatenate([[-1], codepoints([self.words])[0]])[:, None]
         size, slope = len(reference), len(self.words) / len(words)
         band = lib_ter._BEAM_WIDTH
         band = math.ceil(slope / 2 + band) if band < slope / 2 else band
-        places, far = np.arange(size, dtype=np.int32)[:, None], 1 << 30
+        places = np.arange(size, dtype=np.int32)[:, None]
         # Row j + 1 holds the cost of the first j reference words.
-        costs = np.tile(np.vstack([[far], places]).astype(np.int32), len(hypotheses))
+        costs = np.tile(np.vstack([[_FAR], places]).astype(np.int32), len(hypotheses))
         for i, word in enumerate(words, 1):
             low = max(int(i * slope) - band, 0)
             high = size if i == len(words) else min(int(i * slope) + band, size)
             kept = costs[low:high] + (reference[low:high] != word)
             row = np.minimum(kept, costs[low + 1 : high + 1] + 1) - places[low:high]
-            costs[max(low - math.ceil(slope), 0) : low + 1] = far
+            costs[max(low - math.ceil(slope), 0) : low + 1] = _FAR
             if i == 1:
-                costs[high + 1 :] = far
-            costs[low + 1 : high + 1] = np.minimum.accumulate(row) + places[low:high]
-        found: list[int] = costs[-1].tolist()
-        return found
+                costs[high + 1 :] = _FAR
+            costs[low + 1 : high + 1] = row = np.minimum.accumulate(row) + places[low:high]
+            yield low, row
 
 
 def _cost(trace: str) -> int:
@@ -96,9 +126,10 @@ def _shifts(hypothesis: str, reference: _Reference, trace: str) -> Iterator[tupl
     aligned, reference_wrong, wrong = lib_ter.trace_to_alignment(lib_ter._flip_trace(trace))
     aligned[-1] = -1
     for start, word in enumerate(hypothesis):
-        for place in reference.places[word]:
-            if abs(place - start) > lib_ter._MAX_SHIFT_DIST:
-                continue
+        places, reach = reference.places.get(word), lib_ter._MAX_SHIFT_DIST
+        if not places or not any(wrong[start : start + lib_ter._MAX_SHIFT_SIZE]):
+            continue
+        for place in places[bisect(places, start - reach - 1) : bisect(places, start + reach)]:
             for length in range(1, lib_ter._MAX_SHIFT_SIZE + 1):
                 end = start + length
                 if (
@@ -122,7 +153,7 @@ def count_edits(hypothesis_words: Sequence[str], reference_words: Sequence[str])
     reference = _Reference(words)
     trace, made, tried = reference.trace(hypothesis), 0, 0
     while True:
-        shifts = list(_shifts(hypothesis, reference, trace))
+        shifts = list(islice(_shifts(hypothesis, reference, trace), lib_ter._MAX_SHIFT_CANDIDATES))
         tried += len(shifts)
         if tried >= lib_ter._MAX_SHIFT_CANDIDATES:
             break
@@ -142,7 +173,7 @@ def _best_shift(
     found = []
     for start, length, target in set(shifts):
         shifted = shift(hypothesis, start, length, target)
-        if (bound := Levenshtein.distance(shifted, reference.words)) < cost:
+        if (bound := Levenshtein.distance(shifted, reference.words, score_cutoff=cost)) < cost:
             found.append((bound, -length, start, target, shifted))
     if not found:
         return None

@@ -11,14 +11,13 @@ import sacrebleu
 
 from difficulty_metric import parallel
 from difficulty_metric.arrays import Array, codepoints, lengths
-from difficulty_metric.errors import InputError, missing_extra
+from difficulty_metric.errors import missing_extra
 from difficulty_metric.inputs.runs import TestSet, pick
 from difficulty_metric.languages import UNSPACED, Pair
 from difficulty_metric.scoring.metric import Metric
 from difficulty_metric.scoring.ngrams import NgramIndex, Tokens, ngram_totals
 from difficulty_metric.storage import digest, load_cached, save_cached
 
-MAX_TER_WORDS = 3000
 _CHARACTERS_A_BATCH = 60_000
 
 Counter = Callable[[list[str], Array], Array]
@@ -265,11 +264,6 @@ class Ter(OverlapMetric):
 
     def _words(self, segment: str) -> list[str]:
         words: list[str] = self.tool._preprocess_segment(segment).split()
-        if len(words) > MAX_TER_WORDS:
-            raise InputError(
-                f"The segment that starts {segment[:30]!r} is past TER's limit of "
-                f"{MAX_TER_WORDS:,} words. Split it, or use BLEU or chrF."
-            )
         return words
 
     def _counter(self, references: Sequence[Sequence[str]]) -> Counter:

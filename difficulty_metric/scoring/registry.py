@@ -34,6 +34,8 @@ class Directions:
 
     lower: Collection[str] = ()
     higher: Collection[str] = ()
+    fitted_lower: Collection[str] = ()
+    """What a calibration remembers, for where the user says nothing."""
 
 
 def default_metrics(runs: Sequence[Run]) -> list[str]:
@@ -75,6 +77,11 @@ def score_runs(
     if any(run.scores for run in given) and not isinstance(metric, MeanMetric):
         raise InputError(f"{metric.name} is not a mean of segment scores: give it outputs.")
     _check_settings(chosen, metric)
+    for run in given if metric.name in OVERLAP else ():
+        if run.score is not None and (run.score < 0 or (run.score > 100 and metric.name != "ter")):
+            raise InputError(
+                f"{run.origin}: {metric.name} lies between 0 and 100, not {run.score}."
+            )
     tables = _compute([run for run in chosen if run.hypothesis is not None], metric)
     tables |= {run: mean_statistics(run.scores) for run in given if run.scores}
     scored = [
@@ -152,7 +159,7 @@ def _direction(metric: Metric, scored: Sequence[Scored], directions: Directions)
         if family in map(family_name, names):
             return stated
     if family != "ter" and not is_penalty(family):
-        return True
+        return family not in directions.fitted_lower
     raws = [item.raw for item in scored]
     if min(raws) < -0.5 and max(raws) > 0.5:
         raise InputError(f"Some runs' {metric.name} is negated and others' is not. Use one sign.")

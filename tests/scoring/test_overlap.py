@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sacrebleu.metrics.lib_ter import translation_edit_rate
 
-from difficulty_metric import InputError, TestSet
+from difficulty_metric import TestSet
 from difficulty_metric.inputs.editions import find_pair
 from difficulty_metric.languages import Pair
 from difficulty_metric.scoring.edits import count_edits
@@ -70,6 +70,7 @@ def test_a_damaged_cache_entry_is_computed_again(tmp_path, monkeypatch):
         assert (metric.statistics(testset, [["ein Mund"]])[0] == first).all()
 
 
-def test_ter_refuses_a_segment_past_its_limit():
-    with pytest.raises(InputError, match="3,000 words"):
-        Ter.standard(EN_DE).count([["a " * 3001]], [["a"]])
+def test_edits_are_counted_in_a_segment_of_100_000_characters():
+    reference = [f"w{n % 997}" for n in range(21_000)]
+    output = reference[:5000] + reference[5003:5010] + reference[5000:5003] + reference[5010:-2]
+    assert count_edits(output, reference) == 3

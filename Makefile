@@ -1,0 +1,55 @@
+# Each target sets up what it needs in a virtual environment of its own.
+PYTHON ?= python3
+PIP = -m pip install --quiet --disable-pip-version-check
+TORCH = torch==2.13.0
+WORDNET ?= /usr/share/wordnet
+
+.PHONY: demo test test-comet lint bundle
+
+demo: .venv/ready
+	.venv/bin/difficulty-metric demo
+
+# Tests that need an extra, a browser, LaTeX, WordNet or the WMT data skip without it.
+# `make test FULL=1` installs the extras too, about 2 GB.
+TEST_ENV = $(if $(FULL),.venv-full,.venv)
+test: $(TEST_ENV)/ready
+	$(TEST_ENV)/bin/python -m pytest $(ARGS)
+
+# unbabel-comet needs numpy 1, so this is also where the oldest numpy and sacreBLEU are tested.
+test-comet: .venv-comet/ready
+	.venv-comet/bin/python -m pytest tests/integrations tests/scoring tests/equating $(ARGS)
+	.venv-comet/bin/python -m pytest tests/test_manual.py -k adjust.md $(ARGS)
+
+lint: .venv-full/ready
+	.venv-full/bin/ruff check .
+	.venv-full/bin/ruff format --check .
+	.venv-full/bin/mypy
+
+# Rebuild all of difficulty_metric/data but the demo: make bundle DATA=folder/with/wmt17/etc
+FIT = .venv-full/bin/difficulty-metric fit $(wildcard $(DATA)/wmt*/)
+bundle: .venv-full/ready
+	$(if $(DATA),,$(error Set DATA to the folder that holds the WMT editions))
+	.venv-full/bin/python scripts/build_wordnet.py $(WORDNET)
+	.venv-full/bin/python scripts/build_subwords.py
+	.venv-full/bin/python scripts/build_tag_models.py $(DATA)
+	for name in surface linguistic neural; do \
+	  $(FIT) --estimator $$name --probe google-t5/t5-small \
+	    -o difficulty_metric/data/calibrations/$$name.json || exit; \
+	done
+
+.venv/ready: setup.cfg
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(PIP) -e '.[test]'
+	touch $@
+
+.venv-full/ready: setup.cfg
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(PIP) $(TORCH)
+	$(@D)/bin/python $(PIP) -e '.[ja,ko,neural,dask,evaluate,test,dev]'
+	touch $@
+
+.venv-comet/ready: setup.cfg
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(PIP) $(TORCH)
+	$(@D)/bin/python $(PIP) -e '.[comet,test]' sacrebleu==2.4.3
+	touch $@

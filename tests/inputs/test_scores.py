@@ -1,0 +1,73 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from difficulty_metric import InputError
+from difficulty_metric.inputs.scores import read_scores, scores_of
+
+SCORES = {"out/a.txt": [0.5, -2.0, 130.0], "b": [1.0, 2.0, 3.0]}
+CELLS = [(system, n, score) for system, row in SCORES.items() for n, score in enumerate(row)]
+FORMATS = {
+    "comet json": json.dumps(
+        {s: [{"mt": "x", "COMET": v} for v in r] for s, r in SCORES.items()}, indent=4
+    ),
+    "comet printed": "Seed set to 1\n"
+    + "".join(
+        f"{s}\tSegment {n}\tscore: {v:.4f}\n" for s, n, v in sorted(CELLS, key=lambda c: c[1])
+    )
+    + "out/a.txt\tscore: 42.8333\nb\tscore: 2.0000\n",
+    "mt-metrics-eval": "".join(f"{s}\t{v}\n" for s, _, v in CELLS),
+    "ad-seg-scores": "SYS SID RAW.SCR Z.SCR N \n"
+    + "".join(f"{s} {n + 1} {v} 0.1 1\n" for s, n, v in CELLS),
+    "table": "Ratings\n\n System ;SEGMENT;Score;rater\n"
+    + "".join(f"{s};{n + 1};{str(v).replace('.', ',')};x\n" for s, n, v in reversed(CELLS)),
+}
+
+
+def read(tmp_path, content, segments=3):
+    (tmp_path / "scores").write_bytes(content.encode())
+    return read_scores(tmp_path / "scores", segments, "src")
+
+
+@pytest.mark.parametrize("content", FORMATS.values(), ids=FORMATS)
+def test_each_format_gives_the_same_scores(tmp_path, content):
+    found = read(tmp_path, content)
+    assert found == SCORES
+    assert scores_of("a", found, "") == SCORES["out/a.txt"]
+
+
+@given(
+    st.lists(st.none() | st.floats(allow_nan=False, allow_infinity=False), min_size=1, max_size=8),
+    st.sampled_from(["None", "NA", ""]),
+    st.sampled_from(".,"),
+)
+def test_one_number_a_line_round_trips(tmp_path, scores, missing, point):
+    lines = [missing if score is None else repr(score).replace(".", point) for score in scores]
+    assert read(tmp_path, "\r\n".join(lines) + "\r\n", len(scores)) == {"": scores}
+
+
+def test_several_ratings_of_a_segment_are_averaged_and_none_is_unscored(tmp_path):
+    assert read(tmp_path, "system,segment,score\nNA,3,1\nNA,3,2\nNA,1,\n") == {
+        "NA": [None, None, 1.5]
+    }
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("1\nnan\n3\n", "line 2: 'nan' is not a finite"),
+        ("1\n2\ninf\n", "line 3"),
+        ("score\n1\n2\n", "line 1: 'score'"),
+        ("1\n2\n", "has 2 scores but src has 3"),
+        ("1\r2\r3\r", "CR alone"),
+        ("system,segment,score\na,0,1\n", "from 1 to 3"),
+        ("system,segment,score\na,1,0,5\n", "line 2: more cells"),
+        ('{"a": [1, 2, 3]}', "not the JSON that comet-score"),
+        ("a\tSegment 1\tscore: 0.1\n", "out of order"),
+    ],
+)
+def test_bad_scores_are_refused_with_the_place(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, content)

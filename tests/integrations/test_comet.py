@@ -1,0 +1,121 @@
+"""Real COMET code on a tiny untrained checkpoint. `make test-comet` runs these."""
+
+import json
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from samples import demo, demo_runs
+from tiny_models import tiny_comet
+
+from difficulty_metric import InputError, adjust, leaderboard
+from difficulty_metric.integrations import comet
+from difficulty_metric.integrations.comet import AdjustedComet, model_family
+
+TEXTS = [demo(f"posts.{name}") for name in ("en", "fluent", "de")]
+SAMPLES = [dict(zip(("src", "mt", "ref"), row, strict=True)) for row in zip(*TEXTS, strict=True)]
+FILES = "-s posts.en.txt -t posts.fluent.txt posts.baseline.txt --gpus 0 --quiet"
+
+
+@pytest.fixture(scope="module")
+def checkpoint(tmp_path_factory):
+    pytest.importorskip("comet")
+    return tiny_comet(tmp_path_factory.mktemp("comet"), [line for text in TEXTS for line in text])
+
+
+@pytest.mark.skipif(find_spec("comet") is not None, reason="the extra is installed")
+@pytest.mark.parametrize("command", ["comet -s a -t b", "leaderboard runs.csv -l en-de -m comet"])
+def test_without_the_extra_the_error_gives_the_install_command(cli, sample, command):
+    assert "pip install '.[comet]'" in cli(*command.split(), cwd=sample, status=2).stderr
+
+
+def test_a_calibration_is_tied_to_its_model():
+    assert model_family("Unbabel/wmt22-comet-da") == "comet-22"
+    assert model_family("hub/models--Unbabel--XCOMET-XL/snapshots/1/model.ckpt") == "xcomet-xl"
+    assert model_family("Unbabel/wmt20-comet-da") != "comet-22" != model_family("mine/comet")
+
+
+def test_the_command_prints_comet_scores_output_and_then_the_adjusted_scores(
+    cli, sample, checkpoint
+):
+    arguments = [*FILES.split(), "-r", "posts.de.txt", "--model", checkpoint]
+    tool = [Path(sys.executable).with_name("comet-score"), *arguments]
+    theirs = subprocess.run(tool, cwd=sample, capture_output=True, text=True, check=True).stdout
+    assert cli("comet", *arguments, cwd=sample).stdout == theirs
+    for path in sample.glob("posts.*"):
+        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    flags = ["-l", "en-de", "--adjust", "--posteditese", "--to_json", "scores.json"]
+    ours = cli("comet", *arguments, *flags, cwd=sample).stdout
+    assert ours.count("\tadjusted: ") == 2 and "Lexical density" in ours
+
+    def numbers(text):
+        return [float(line.split()[-1]) for line in text.splitlines() if "\tscore: " in line]
+
+    assert numbers(ours) == pytest.approx(numbers(theirs), abs=2e-3)
+    rows = "".join(
+        f"posts.{s},posts,posts.en.txt,mine,scores.json\n" for s in ("fluent", "baseline")
+    )
+    (sample / "scored.csv").write_text(f"system,testset,source,metric,scores\n{rows}")
+    board = json.loads(
+        cli("leaderboard", "scored.csv", "-l", "en-de", "-f", "json", cwd=sample).stdout
+    )
+    assert sorted(r["raw"] for r in board["runs"]) == pytest.approx(
+        sorted(numbers(ours)[-2:]), abs=1e-4
+    )
+
+
+def test_a_model_without_a_reference_runs_and_cut_segments_are_counted(
+    cli, sample, checkpoint, tmp_path
+):
+    model = tiny_comet(tmp_path / "qe", TEXTS[0] + TEXTS[1], referenced=False)
+    (sample / "posts.fluent.txt").write_text(
+        "\n".join(["lang " * 999, *TEXTS[1][1:]]), encoding="utf-8"
+    )
+    done = cli("comet", *FILES.split(), "--model", model, "-l", "en-de", "--adjust", cwd=sample)
+    assert done.stdout.count("adjusted") == 2
+    assert "1 of 30 segments of posts.fluent.txt are longer" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ("-r runs.csv", "runs.csv has 5 lines but posts.en.txt has 30"),
+        ("--to_json posts.en.txt", "is an input"),
+    ],
+)
+def test_bad_input_is_refused_before_a_model_is_loaded(cli, sample, checkpoint, more, message):
+    done = cli(
+        "comet", *FILES.split(), *more.split(), "-l", "en-de", "--adjust", cwd=sample, status=2
+    )
+    assert message in done.stderr
+
+
+def test_the_wrapper_adds_the_adjusted_score_and_scores_each_segment_once(checkpoint, monkeypatch):
+    model, seen = comet.load_checkpoint(checkpoint), []
+    plain = model.predict(SAMPLES, gpus=0, progress_bar=False)
+    original = model.predict
+    monkeypatch.setattr(
+        model, "predict", lambda s, **k: seen.extend(s) or original(s, **k), raising=False
+    )
+    for samples in (SAMPLES[:10] * 2, SAMPLES):
+        found = AdjustedComet(model, "en-de", "Unbabel/XCOMET-XL").predict(samples, gpus=0)
+    assert seen == SAMPLES
+    assert found.scores == pytest.approx(plain.scores, abs=1e-5)
+    want = adjust(TEXTS[0], "en-de", metric="xcomet-xl", scores=found.scores)
+    assert found.adjusted_system_score == found.adjustment.adjusted == want.adjusted
+    next(model.estimator.parameters()).data += 1
+    assert AdjustedComet(model, "en-de").predict(SAMPLES, gpus=0).scores != found.scores
+    with pytest.raises(InputError, match="'mt' must be a list of strings"):
+        AdjustedComet(model, "en-de").predict([{"src": "a", "ref": "b"}])
+
+
+def test_the_leaderboard_computes_comet_once(checkpoint, monkeypatch):
+    board = leaderboard(demo_runs(), "en-de", f"comet:{checkpoint}")
+    plain = comet.load_checkpoint(checkpoint).predict(SAMPLES, gpus=0, progress_bar=False)
+    assert next(r.raw for r in board.runs if r.system == "fluent") == pytest.approx(
+        plain.system_score, abs=5e-3
+    )
+    monkeypatch.delattr(comet, "_loaded")
+    assert leaderboard(demo_runs(), "en-de", f"comet:{checkpoint}").runs == board.runs
