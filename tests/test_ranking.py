@@ -149,7 +149,7 @@ def test_scores_off_their_familys_scale_do_not_get_its_calibration():
 
 
 def test_where_the_estimator_does_not_help_the_shift_is_zero_and_the_output_says_so():
-    found = adjust(demo("posts.en"), "en-de", metric="gemba-esa", scores=[70, 80] * 15)
+    found = adjust(demo("posts.en"), "en-de", metric="da", scores=[70, 80] * 15)
     assert (found.adjusted, found.shift) == (75, 0)
     assert found.shift_margin > 5
     assert "did not help" in found.notes[0]
@@ -228,6 +228,12 @@ def test_decomposed_accents_keep_the_raw_score_and_the_features_and_get_a_note()
     assert found.raw == sacrebleu.corpus_chrf(output, [loose]).score < usual.raw
     assert found.adjusted / found.raw == pytest.approx(usual.adjusted / usual.raw, abs=0.01)
     assert "decomposed" in found.notes[0]
+
+
+def test_an_anchor_that_is_spelled_in_two_ways_gets_a_note():
+    runs = demo_runs()
+    runs[1].system = "Baseline"
+    assert "'Baseline' and 'baseline' count as two" in leaderboard(runs, "en-de").notes[0]
 
 
 def test_an_output_that_copies_the_source_is_scored_with_a_note():

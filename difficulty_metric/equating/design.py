@@ -45,6 +45,8 @@ class Design:
     error: Array
     """For each view, the deviation of its effect from what was expected."""
     interaction: Array
+    doubt: float
+    """What intervals multiply the interaction by."""
     usual_variance: Array
     """For each view, the sampling variance of a typical run."""
     sampling: list[Sampling]

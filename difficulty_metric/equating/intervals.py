@@ -30,7 +30,9 @@ class Errors:
         root = vectors * np.sqrt(values.clip(0))
         # What the linked systems show may widen the calibration's intervals, but not narrow them.
         self._effects = root * (design.error * max(linking.error_multiple, 1))[:, None]
-        self._likings = root * (design.interaction * max(linking.interaction_multiple, 1))[:, None]
+        self._likings = (
+            root * (design.interaction * max(linking.interaction_multiple, design.doubt))[:, None]
+        )
         self._on_view = [np.flatnonzero(design.view == view) for view in range(len(origin))]
         self._of_system = design.rows_by_system()
         self._units = 1 + max(int(sampling.units.max()) for sampling in design.sampling)

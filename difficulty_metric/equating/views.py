@@ -180,6 +180,7 @@ class Layout:
             kinship=self.overlap(units),
             error=np.sqrt([view.prior.error**2 for view in self.views] + noise.common * hidden),
             interaction=np.sqrt(noise.interaction**2 + (1 - noise.common) * hidden),
+            doubt=noise.doubt,
             usual_variance=usual,
             sampling=[
                 self._sampling(view, units, np.flatnonzero(views == number), factors, measured)

@@ -57,6 +57,8 @@ class Noise:
     """Sampling variance by document over that by segment."""
     typical: float
     """A middling raw score, negated if lower is better."""
+    doubt: float = 1.0
+    """What intervals multiply the interaction by, since it was measured on few language pairs."""
 
 
 @dataclass

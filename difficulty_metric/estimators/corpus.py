@@ -94,8 +94,8 @@ def edition_group(data: EditionPair, metrics: Collection[str] | None, budget: in
             group.parts.append(part := whole.subset(name, kept, 0 if number else len(lines)))
             judged = [m for m in part.tables if m in FAMILIES and FAMILIES[m].kind == "human"]
             if judged and len(kept) < len(lines):
-                tables = {metric: whole.tables[metric] for metric in judged}
-                alone = Part(TestSet(name, testset.source, (), testset.documents), tables, 0)
+                scores = {metric: whole.tables[metric] for metric in judged}
+                alone = Part(TestSet(name, testset.source, (), testset.documents), scores, 0)
                 group.parts.append(alone.subset(name, lines, 0))
                 part.tables = {m: t for m, t in part.tables.items() if m not in judged}
     return group

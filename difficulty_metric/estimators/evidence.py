@@ -143,8 +143,8 @@ def estimate_noise(samples: Sequence[Sample], found: Sequence[Contrast]) -> Nois
             )
             rows.append((sample.outcomes[0].text.edition, sets - 1.0, square, float(own)))
     if rows:
-        # Language pairs differ in this, so few pairs leave more doubt than their test sets suggest.
-        noise.interaction = _worst(rows, noise.interaction / 2) * (1 + 0.5 / len(rows))
+        noise.interaction = _worst(rows, noise.interaction / 2)
+        noise.doubt = 1 + 1.25 / len(rows)
     noise.testset = unexplained(found, 0, noise.testset)
     return noise
 

@@ -36,7 +36,11 @@ def _decomposed(text: Sequence[str]) -> bool:
 
 def output_notes(runs: Sequence[Run]) -> Iterator[str]:
     """Notes on runs that are scored as they are, but may not be what the user meant."""
-    counts = defaultdict(list)
+    counts, spellings = defaultdict(list), dict[str, str]()
+    for name in sorted({run.system for run in runs}):
+        plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        if (first := spellings.setdefault(plain, name)) != name:
+            yield f"{first!r} and {name!r} count as two systems. If they are one, spell them alike."
     for run in runs:
         if run.hypothesis is not None:
             yield from _hypothesis_notes(run, run.hypothesis)

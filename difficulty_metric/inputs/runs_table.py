@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
@@ -78,6 +79,7 @@ class RunsTable:
         for column in ("system", "testset", "source"):
             if not row[column]:
                 raise InputError(f"{row.where}: the {column} column is empty.")
+        row.update({key: unicodedata.normalize("NFC", row[key]) for key in ("system", "testset")})
         stated = row["pair"] or row["languagepair"] or row["langpair"]
         if stated and parse_pair(stated) != self._pair:
             raise InputError(

@@ -9,8 +9,7 @@ from pathlib import Path
 from statistics import fmean
 
 from difficulty_metric.errors import InputError
-from difficulty_metric.inputs.tables import read_table
-from difficulty_metric.inputs.text import MAX_SEGMENTS, iter_lines
+from difficulty_metric.inputs.tables import read_table, table_lines
 from difficulty_metric.storage import StrPath
 
 Scores = dict[str, list[float | None]]
@@ -18,7 +17,6 @@ Scores = dict[str, list[float | None]]
 
 _UNSCORED = {"", "none", "na", "n/a", "null"}
 _PRINTED = re.compile(r"(?P<system>.*)\tSegment (?P<line>\d+)\tscore: (?P<score>\S+)\s*")
-_MAX_JSON_LINE = 500_000_000
 
 
 def parse_score(text: str, where: str) -> float | None:
@@ -43,9 +41,7 @@ def read_scores(path: StrPath, segments: int, source: str, encoding: str = "utf-
     Reads one number a line, comet-score's JSON or printed output, mt-metrics-eval score files,
     WMT's ad-seg-scores files, and tables with the columns system, segment and score.
     """
-    lines = list(iter_lines(path, encoding, _MAX_JSON_LINE))
-    if len(lines) == 1 and "\r" in lines[0]:
-        raise InputError(f"{path} ends its lines with CR alone. Save it with LF or CRLF.")
+    lines = table_lines(path, encoding)
     head = [line.lower() for line in lines[:20] if line.strip()]
     if head and head[0].lstrip().startswith("{"):
         scores = _comet_json(lines, path)
@@ -136,7 +132,7 @@ def _placed(cells: list[tuple[str, str, str, str]], path: StrPath, segments: int
     found: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for where, system, segment, text in cells:
         line = parse_score(segment, where) if re.fullmatch(r"\d+([.,]0+)?", segment) else None
-        if line is None or not 1 <= line <= min(segments, MAX_SEGMENTS):
+        if line is None or not 1 <= line <= segments:
             raise InputError(
                 f"{where}: segment {segment!r} is not a line of the source. "
                 f"Number the segments from 1 to {segments}."

@@ -9,6 +9,8 @@ from difficulty_metric.inputs.text import iter_lines
 from difficulty_metric.storage import StrPath
 
 _TITLE_LINES = 20
+_LONGEST = 500_000_000
+"""A whole JSON file, or a table with CR line ends, is one line."""
 
 
 class Row(dict[str, str]):
@@ -20,9 +22,14 @@ class Row(dict[str, str]):
         return ""
 
 
+def table_lines(path: StrPath, encoding: str) -> list[str]:
+    """The lines of a file that holds no segments, so that a lone CR can end one too."""
+    return [part for line in iter_lines(path, encoding, _LONGEST) for part in line.split("\r")]
+
+
 def read_table(path: StrPath, required: Sequence[str], encoding: str = "utf-8") -> list[Row]:
     """The rows below the first line that names the required columns, less the blank ones."""
-    lines = [f"{line}\n" for line in iter_lines(path, encoding)]
+    lines = [f"{line}\n" for line in table_lines(path, encoding)]
     start, delimiter = _find_header(lines, required, path)
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
     rows = []

@@ -25,10 +25,6 @@ def _penalty(kind: str, knee: float, aliases: str) -> Family:
     return Family(kind, Scale("headroom", high=0, knee=knee), (-25, 0.5), aliases)
 
 
-def _rating(kind: str, aliases: str) -> Family:
-    return Family(kind, Scale("linear", 0, 100), (10, 100), aliases)
-
-
 FAMILIES = {
     "bleu": Family("overlap", Scale("ratio", 0, 100), (0, 100.001), "sacrebleu"),
     "chrf": Family("overlap", Scale("ratio", 0, 100), (1, 100.001), "chrf2"),
@@ -38,11 +34,9 @@ FAMILIES = {
     "cometkiwi-xl": _neural(0.2, "wmt23-cometkiwi-da-xl"),
     "xcomet-xl": _neural(1, ""),
     "xcomet-xxl": _neural(0.08, ""),
-    "bleurt-20": _neural(0.06, ""),
     "metricx-23": _penalty("neural", 1, "metricx-23-xxl"),
     "metricx-24": _penalty("neural", 1, "metricx-24-hybrid-xl"),
-    "gemba-esa": _rating("neural", "gemba-esa-gpt4.1"),
-    "da": _rating("human", "wmt-raw direct-assessment"),
+    "da": Family("human", Scale("linear", 0, 100), (10, 100), "wmt-raw direct-assessment"),
     "da-sqm": Family("human", Scale("headroom", 0, 100, knee=8), (10, 100)),
     "mqm": _penalty("human", 1, ""),
 }

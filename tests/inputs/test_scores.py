@@ -32,8 +32,9 @@ def read(tmp_path, content, segments=3):
 
 
 @pytest.mark.parametrize("content", FORMATS.values(), ids=FORMATS)
-def test_each_format_gives_the_same_scores(tmp_path, content):
-    found = read(tmp_path, content)
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_each_format_gives_the_same_scores(tmp_path, content, end):
+    found = read(tmp_path, content.replace("\n", end))
     assert found == SCORES
     assert scores_of("a", found, "") == SCORES["out/a.txt"]
 
@@ -61,7 +62,6 @@ def test_several_ratings_of_a_segment_are_averaged_and_none_is_unscored(tmp_path
         ("1\n2\ninf\n", "line 3"),
         ("score\n1\n2\n", "line 1: 'score'"),
         ("1\n2\n", "has 2 scores but src has 3"),
-        ("1\r2\r3\r", "CR alone"),
         ("system,segment,score\na,0,1\n", "from 1 to 3"),
         ("system,segment,score\na,1,0,5\n", "line 2: more cells"),
         ('{"a": [1, 2, 3]}', "not the JSON that comet-score"),
