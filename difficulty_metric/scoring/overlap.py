@@ -3,7 +3,6 @@
 import copy
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,34 +15,13 @@ from difficulty_metric.inputs.runs import TestSet, pick
 from difficulty_metric.languages import UNSPACED, Pair
 from difficulty_metric.scoring.metric import Metric
 from difficulty_metric.scoring.ngrams import NgramIndex, Tokens, ngram_totals
+from difficulty_metric.scoring.words import splitter, word_numberer
 from difficulty_metric.storage import digest, load_cached, save_cached
 
 _CHARACTERS_A_BATCH = 60_000
 
 Counter = Callable[[list[str], Array], Array]
 """From some segments' hypotheses and their line numbers to their statistics."""
-
-
-class _Memo(dict[str, Any]):
-    """A dictionary that computes what it lacks."""
-
-    def __init__(self, compute: Callable[[str], Any]) -> None:
-        self._compute = compute
-
-    def __missing__(self, key: str) -> Any:
-        value = self[key] = self._compute(key)
-        return value
-
-
-def _word_numberer() -> Callable[[Sequence[Sequence[str]]], Tokens]:
-    """A function from segments' words to numbers, which keeps its vocabulary between calls."""
-    numbers: _Memo = _Memo(lambda _: len(numbers))
-
-    def number(rows: Sequence[Sequence[str]]) -> Tokens:
-        flat = map(numbers.__getitem__, chain.from_iterable(rows))
-        return np.fromiter(flat, dtype=np.int64), lengths(rows)
-
-    return number
 
 
 class OverlapMetric(Metric):
@@ -166,21 +144,8 @@ class Bleu(OverlapMetric):
         unfit = ("13a", "intl", "none") if self.pair.unspaced else ("char",)
         return self.name if self.tool.max_ngram_order == 4 and tokenizer not in unfit else None
 
-    def _splitter(self) -> Callable[[str], list[str]]:
-        prepare = self.tool._preprocess_segment
-        if self.tool.tokenizer_signature != "13a":
-            return lambda segment: prepare(segment).split()
-        # No rule of 13a looks past a space, so each distinct word is tokenized once.
-        plain = not self.tool.lowercase
-        words = _Memo(lambda word: word if plain and word.isalnum() else prepare(word))
-        return lambda segment: (
-            prepare(segment)
-            if "\n" in segment
-            else " ".join(map(words.__getitem__, segment.split()))
-        ).split()
-
     def _counter(self, references: Sequence[Sequence[str]]) -> Counter:
-        split, number, order = self._splitter(), _word_numberer(), self.tool.max_ngram_order
+        split, number, order = splitter(self.tool), word_numberer(), self.tool.max_ngram_order
         texts = [number(list(map(split, reference))) for reference in references]
         index = NgramIndex(texts, order)
         ascending = np.sort(np.column_stack([sizes for _, sizes in texts]))
@@ -210,7 +175,7 @@ class Chrf(OverlapMetric):
         return self.name if self.tool.char_order == 6 and self.tool.word_order <= 2 else None
 
     def _counter(self, references: Sequence[Sequence[str]]) -> Counter:
-        tool, number = self.tool, _word_numberer()
+        tool, number = self.tool, word_numberer()
         orders = [tool.char_order, tool.word_order][: 2 if tool.word_order else 1]
 
         def levels(segments: Iterable[str]) -> list[Tokens]:
