@@ -28,6 +28,8 @@ from difficulty_metric.storage import StrPath
 
 References = Sequence[Sequence[str]] | None
 
+_SHORT = 2000
+"""Below this many characters, sacreBLEU counts a single segment faster than we do."""
 _ABBREVIATIONS = {"estimator": "est", "calibration": "cal", "evidence": "ev"}
 
 
@@ -70,11 +72,12 @@ class _Bulk(SacreMetric):
         return self._core().statistics(TestSet("", references[0], references), [hypotheses])[0]
 
     def _extract_corpus_statistics(self, hypotheses: Sequence[str], references: References) -> Any:
-        if len(hypotheses) == 1:
-            return super()._extract_corpus_statistics(hypotheses, references or self._references)
+        references = references or self._references or []
+        if len(hypotheses) == 1 and len(hypotheses[0]) + len(references[0][0]) < _SHORT:
+            return super()._extract_corpus_statistics(hypotheses, references)
         if not self._force and sum(segment.endswith(" .") for segment in hypotheses) >= 100:
             sacrelogger.warning("100 lines end in ' .': detokenize the output, or pass --force.")
-        table = self._table(hypotheses, references or self._references or [])
+        table = self._table(hypotheses, references)
         return (table if self._TOOL is TER else table.astype(int)).tolist()
 
     def _compute_score_from_stats(self, stats: Any) -> Any:
@@ -248,9 +251,7 @@ class _Adjusted(_Bulk):
         if self._effects is None:
             *_, columns = self._scored(self._testset.references[0], self._testset.references)
             self._effects = columns.tolist()
-        (own,) = self._core().tool._extract_corpus_statistics(
-            [hypothesis], [[r] for r in references]
-        )
+        (own,) = super()._extract_corpus_statistics([hypothesis], [[r] for r in references])
         return self._compute_score_from_stats([*own, *self._effects[line]])
 
     def _line_of(self, testset: TestSet, references: Sequence[str]) -> int:

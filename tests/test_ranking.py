@@ -73,6 +73,11 @@ def test_a_published_number_gets_the_shift_of_its_output_and_an_interval():
     assert cited.low < 0.8 * cited.adjusted
 
 
+def test_a_published_number_without_its_reference_is_adjusted_from_the_source():
+    found = adjust(demo("posts.en"), "en-de", metric="chrf", score=50)
+    assert found.shift > 0 and "source alone" in found.notes[0]
+
+
 def test_a_tie_is_shown_with_the_run_that_would_narrow_it():
     wordwise, *_, fluent = demo_runs()
     board = leaderboard([wordwise, fluent], "en-de", "chrf")

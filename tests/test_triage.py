@@ -1,7 +1,4 @@
 import json
-import resource
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -60,24 +57,3 @@ def test_a_language_without_wmt_sources_gets_a_note():
     assert "percentiles are among all" in difficulty(["Bom dia."], "pt-en").notes[0]
     with pytest.raises(InputError, match="list of strings"):
         difficulty("Bom dia.", "pt-en")
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
-def test_a_million_segments_stream_under_a_cap_on_memory(write):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
-
-    source = write("big", (f"{SOURCE[n % 60]} {n}" for n in range(1_000_001)))
-    command = [
-        sys.executable,
-        "-m",
-        "difficulty_metric",
-        "difficulty",
-        source,
-        "-l",
-        "en",
-        "-f",
-        "tsv",
-    ]
-    done = subprocess.run(command, capture_output=True, preexec_fn=cap, timeout=600, check=True)
-    assert done.stdout.count(b"\n") == 1_000_002

@@ -36,6 +36,10 @@ def find_predictor(
             cause += " (it has --ter-normalized --ter-asian-support for this language)"
     if predictor and metric.family in FAMILIES and not _on_scale(metric, scored):
         predictor, cause = None, f"These {metric.name} scores are not on the calibrated scale"
+    if predictor and predictor.fit and not referenced and metric.needs_reference:
+        return predictor, [
+            f"Without every reference, {metric.name}'s shifts rest on the source alone."
+        ]
     if predictor:
         limited = any(fit.slope for fit in calibration.metrics[metric.family or ""].fits)
         unhelpful = (

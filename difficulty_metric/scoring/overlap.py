@@ -54,7 +54,9 @@ class OverlapMetric(Metric):
         return float(self.tool._compute_score_from_stats(total.tolist()).score)
 
     def weights(self, testset: TestSet) -> Array:
-        return np.mean([lengths(reference) for reference in testset.references], axis=0) + 1
+        return (
+            np.mean([lengths(text) for text in testset.references or [testset.source]], axis=0) + 1
+        )
 
     def signature(self, testset: TestSet) -> str:
         self.tool.num_refs = len(testset.references)
