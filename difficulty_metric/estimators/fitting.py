@@ -89,12 +89,11 @@ def fit_calibration(
         pools[QUALITY if pooled else sample.metric, False].append(sample)
     for (name, reference), members in sorted(pools.items(), key=lambda p: (not p[0][1], p[0][0])):
         regression = _regression(members, reference, only)
-        calibration.heads[name] = _head(regression, reference, texts)
+        calibration.heads[name] = _head(regression, regression.weights(), reference, texts)
         _fit_metrics(name, regression, members, result)
     judged = [s for s in samples if s.metric in FAMILIES and FAMILIES[s.metric].kind == "human"]
     if judged:
-        regression = _regression(list(map(_ranked, judged)), False, only, triage=True)
-        calibration.heads[_TRIAGE] = _head(regression, False, texts)
+        calibration.heads[_TRIAGE] = _triage_head(judged, texts, only)
     sources = [name for name, head in calibration.heads.items() if not head.reference]
     calibration.triage = next(name for name in [_TRIAGE, QUALITY, *sources] if name in sources)
     calibration.percentiles = _percentiles(calibration.heads[calibration.triage], texts)
@@ -116,10 +115,12 @@ def _regression(
     return Regression(samples, names, twice, by_segment=triage)
 
 
-def _head(regression: Regression, reference: bool, texts: Sequence[Text]) -> Head:
+def _head(
+    regression: Regression, coefficients: Array, reference: bool, texts: Sequence[Text]
+) -> Head:
     texts = [text for text in texts if text.size and (text.referenced or not reference)]
     shapes = [texts[0].features[name].shape[1:] for name in regression.names]
-    *parts, rest = np.split(regression.weights(), np.cumsum([int(np.prod(s)) for s in shapes]))
+    *parts, rest = np.split(coefficients, np.cumsum([int(np.prod(s)) for s in shapes]))
     weights = {
         n: rounded(p.reshape(s)) for n, p, s in zip(regression.names, parts, shapes, strict=True)
     }
@@ -148,6 +149,15 @@ def _head(regression: Regression, reference: bool, texts: Sequence[Text]) -> Hea
     reach = np.abs(np.column_stack([gaps, gaps.sum(axis=1)])).max(axis=0).clip(0.5)
     head.reach = dict(zip([*aspects, "total"], rounded(reach), strict=True))
     return head
+
+
+def _triage_head(judged: list[Sample], texts: Sequence[Text], only: Callable[[str], bool]) -> Head:
+    """The mean of a fit to each rating scale, so that the one with most data does not decide."""
+    fits = [
+        _regression([_ranked(s) for s in judged if s.metric == metric], False, only, triage=True)
+        for metric in sorted({sample.metric for sample in judged})
+    ]
+    return _head(fits[0], np.mean([fit.weights() for fit in fits], axis=0), False, texts)
 
 
 def _whole(parts: list[Text], means: dict[Text, Array]) -> Array:

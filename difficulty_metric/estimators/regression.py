@@ -52,7 +52,7 @@ class Regression:
     Test sets are compared only within a sample, so nothing is assumed of systems' quality.
     Each metric is in units of its own segment deviation, and weighs as the root of its size.
     The means of documents and test sets count a second time, since their error is what users meet.
-    A head that ranks segments (`by_segment`) has none of that, and weighs its metrics equally.
+    A head that ranks segments (`by_segment`) has none of that.
     The features in `twice` get a second weight, which applies to unspaced targets alone.
     """
 
@@ -64,7 +64,7 @@ class Regression:
         by_segment: bool,
     ) -> None:
         self.names, self.twice = names, twice
-        self._again, power = (0.0, -1.0) if by_segment else (1.0, -0.5)
+        self._again = 0.0 if by_segment else 1.0
         by_metric: dict[str, list[Sample]] = defaultdict(list)
         for sample in samples:
             by_metric[sample.metric].append(sample)
@@ -78,10 +78,7 @@ class Regression:
             sizes[sample.metric] += sum(int((o.weights > 0).sum()) for o in sample.outcomes)
         self._within: dict[Hashable, tuple[Text, Array]] = {}
         self._means = [
-            [
-                self._add(o, self.units[s.metric], sizes[s.metric] ** power, alone)
-                for o in s.outcomes
-            ]
+            [self._add(o, self.units[s.metric], sizes[s.metric] ** -0.5, alone) for o in s.outcomes]
             for s in samples
         ]
         self._stiffness = np.concatenate(
