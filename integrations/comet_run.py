@@ -33,27 +33,27 @@ def run(argv: list[str]) -> None:
     ours, rest = our_flags(with_source=False).parse_known_args(argv)
     if not (ours.adjust or ours.posteditese):
         raise InputError("Add --adjust or --posteditese to say what the other flags are for.")
-    session = _Session(ours)
+    evaluation = _Evaluation(ours)
 
     class Parser(tool.ArgumentParser):
         def parse_args(self, *arguments: Any, **settings: Any) -> Any:
-            session.read(config := super().parse_args(rest))
+            evaluation.read(config := super().parse_args(rest))
             return config
 
     hooks = {
         "ArgumentParser": Parser,
         "download_model": find_checkpoint,
-        "load_from_checkpoint": session.load,
-        "open": session.open,
+        "load_from_checkpoint": evaluation.load,
+        "open": evaluation.open,
     }
     sys.argv = ["comet-score", *rest]
     with replaced(tool, **hooks):
         tool.score_command()
     with scheduler(ours.scheduler):
-        print_notes(list(session.report()))
+        print_notes(list(evaluation.report()))
 
 
-class _Session:
+class _Evaluation:
     """The texts and scores of one run."""
 
     def __init__(self, ours: Any) -> None:

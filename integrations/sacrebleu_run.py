@@ -49,14 +49,14 @@ def _parse_arguments() -> argparse.Namespace:
 def run() -> None:
     """Run sacreBLEU on `sys.argv`."""
     args = _parse_arguments()
-    session = _Session(args)
+    evaluation = _Evaluation(args)
     hooks = {
         "parse_args": lambda: args,
-        "smart_open": lambda path, encoding: session.files[path],
-        "filter_subset": session.filter_subset,
-        "print_single_results": session.print_single,
-        "print_results_table": session.print_table,
-        "METRICS": session.metric_makers(),
+        "smart_open": lambda path, encoding: evaluation.files[path],
+        "filter_subset": evaluation.filter_subset,
+        "print_single_results": evaluation.print_single,
+        "print_results_table": evaluation.print_table,
+        "METRICS": evaluation.metric_makers(),
     }
     try:
         with scheduler(args.scheduler), replaced(tool, **hooks):
@@ -64,10 +64,10 @@ def run() -> None:
     except SystemExit as stop:
         if stop.code:
             raise SystemExit(2) from stop
-    print_notes(session.all_notes())
+    print_notes(evaluation.all_notes())
 
 
-class _Session:
+class _Evaluation:
     """The texts of one run, and what is added to sacreBLEU's output."""
 
     def __init__(self, args: argparse.Namespace) -> None:
