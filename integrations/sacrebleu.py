@@ -54,7 +54,10 @@ class _Bulk(SacreMetric):
     _TOOL: Any
 
     def __init__(self, references: References = None, **settings: Any) -> None:
-        super().__init__(**settings)
+        try:
+            super().__init__(**settings)
+        except (ImportError, RuntimeError) as error:  # A tokenizer's packages are missing.
+            raise InputError(" ".join(str(error).split())) from error
         self._settings = dict(vars(self))
         self._references = references
         self._pair = Pair("und", "und")

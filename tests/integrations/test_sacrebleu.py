@@ -263,3 +263,9 @@ def test_a_post_edited_reference_is_reported_by_default(cli, shared):
 )
 def test_bad_arguments_exit_2(run, arguments, message):
     assert message in run(arguments, status=2).stderr
+
+
+def test_a_tokenizer_that_is_not_installed_is_one_message(monkeypatch):
+    monkeypatch.setattr("sacrebleu.tokenizers.tokenizer_ko_mecab.MeCab", None)
+    with pytest.raises(InputError, match=r"pip install sacrebleu\[ko\]"):
+        AdjustedBLEU(SOURCE, "en-ko")
