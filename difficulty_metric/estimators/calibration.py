@@ -9,6 +9,7 @@ from typing import Any
 from difficulty_metric import __version__
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.families import FEATURE_FAMILIES
+from difficulty_metric.languages import Pair
 from difficulty_metric.scoring.scales import Scale
 from difficulty_metric.storage import DATA, StrPath, digest, write_whole
 
@@ -30,6 +31,10 @@ class Head:
     """The standard test set's prediction, split by aspect, for pairs and source languages."""
     reach: dict[str, float]
     """The furthest from its level that a fitted test set lay, by aspect and in 'total'."""
+
+    def level(self, pair: Pair) -> dict[str, float] | None:
+        """The pair's level, or else its source language's."""
+        return self.levels.get(str(pair)) or self.levels.get(pair.source)
 
 
 @dataclass

@@ -10,6 +10,7 @@ from difficulty_metric.errors import InputError
 from difficulty_metric.estimators.calibration import Calibration, Fit
 from difficulty_metric.estimators.prediction import predict
 from difficulty_metric.estimators.priors import Predictor, calibrated_predictor, cautious_noise
+from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.languages import Pair
 from difficulty_metric.scoring.families import FAMILIES
 from difficulty_metric.scoring.influence import influence
@@ -18,6 +19,7 @@ from difficulty_metric.scoring.overlap import OverlapMetric
 from difficulty_metric.scoring.registry import Scored
 from difficulty_metric.scoring.scales import Scale
 
+_SegmentValues = Sequence[tuple[TestSet, Array, Array]]
 _HEADS = ("quality", "chrf+reference")
 _SHRINK = 0.5
 """A slope within test sets overstates the slope between them for some metrics."""
@@ -53,9 +55,14 @@ def find_predictor(
                 "can still compare two test sets, with their references."
             )
         return predictor, [] if predictor.fit else [unhelpful]
-    predictor = _cautious(calibration, metric, scored, pair)
+    runs = [
+        (item.run.testset, *_segment_values(metric, item))
+        for item in scored
+        if item.table is not None
+    ]
+    predictor = _cautious(calibration, metric, scored, runs, pair)
     if not alone:
-        _fit_own_slope(predictor, metric, scored, pair, referenced)
+        _fit_own_slope(predictor, runs, pair, referenced)
     basis = "its slope comes from your segment scores" if predictor.fit else "it adds no shift"
     return predictor, [f"{cause}, so {basis}, and the intervals are cautious."]
 
@@ -77,11 +84,14 @@ def _segment_values(metric: Metric, item: Scored) -> tuple[Array, Array]:
 
 
 def _cautious(
-    calibration: Calibration, metric: Metric, scored: Sequence[Scored], pair: Pair
+    calibration: Calibration,
+    metric: Metric,
+    scored: Sequence[Scored],
+    runs: _SegmentValues,
+    pair: Pair,
 ) -> Predictor:
-    found = [_segment_values(metric, item) for item in scored if item.table is not None]
     raws = [metric.sign * item.raw for item in scored]
-    variances = [w @ v**2 / (1 - w @ w) for v, w in found if np.count_nonzero(w) > 1]
+    variances = [w @ v**2 / (1 - w @ w) for _, v, w in runs if np.count_nonzero(w) > 1]
     if not variances:
         raise InputError(
             f"{metric.name} has no calibration, so its intervals must come from segment scores. "
@@ -96,15 +106,10 @@ def _cautious(
 
 
 def _fit_own_slope(
-    predictor: Predictor, metric: Metric, scored: Sequence[Scored], pair: Pair, referenced: bool
+    predictor: Predictor, runs: _SegmentValues, pair: Pair, referenced: bool
 ) -> None:
     """slope = b / 2 * t^2 / (t^2 + 25), from the head that best predicts scores within runs."""
     calibration, best = predictor.calibration, 2.0
-    runs = [
-        (item.run.testset, *_segment_values(metric, item))
-        for item in scored
-        if item.table is not None
-    ]
     segments = sum(map(len, {testset for testset, _, _ in runs}))
     for name in _HEADS:
         head = calibration.heads.get(name)
@@ -119,4 +124,4 @@ def _fit_own_slope(
         if t > best:
             best, slope = t, _SHRINK * moments[0, 1] / moments[0, 0] * t**2 / (t**2 + 25)
             predictor.fit = Fit(name, float(slope), predictor.noise.testset)
-            predictor.level = head.levels.get(str(pair)) or head.levels.get(pair.source)
+            predictor.level = head.level(pair)

@@ -106,11 +106,7 @@ def calibrated_predictor(
     if family is None or (entry := calibration.metrics.get(family)) is None:
         return None
     heads = [(fit, calibration.heads[fit.head]) for fit in entry.fits]
-    options = [
-        (fit, head.levels.get(str(pair)) or head.levels.get(pair.source))
-        for fit, head in heads
-        if referenced or not head.reference
-    ]
+    options = [(fit, head.level(pair)) for fit, head in heads if referenced or not head.reference]
     options.sort(key=lambda option: (need_level and option[1] is None, not option[0].slope))
     chosen, level = options[0] if options and options[0][0].slope else (None, None)
     return Predictor(calibration, pair, entry.scale, entry.noise, chosen, level, entry.probes)
