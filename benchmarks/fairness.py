@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from difficulty_metric.estimators.corpus import working_scores
+from difficulty_metric.commands.leaderboard import leaderboard
 from difficulty_metric.inputs.editions import EditionPair
 from difficulty_metric.inputs.runs import Run
-from difficulty_metric.ranking import leaderboard
-from difficulty_metric.scoring.families import family_name
-from difficulty_metric.scoring.overlap import Chrf
+from difficulty_metric.scoring.definitions import same_metric
+from difficulty_metric.scoring.definitions.chrf import Chrf
+from difficulty_metric.training.editions import working_systems
 
 SMALLEST_DOMAIN = 80
 JUDGED = 5
@@ -56,7 +56,7 @@ def _case(data: EditionPair, runs: list[Run], smallest: int) -> Case | None:
         if len(lines) >= smallest
     ]
     parts = {run.system: [run.part(*domain) for domain in domains] for run in runs}
-    complete = {s: found for s, found in parts.items() if all(scored(r) >= 20 for r in found)}
+    complete = {s: own for s, own in parts.items() if all(scored(r) >= 20 for r in own)}
     return Case(data, complete) if len(domains) > 1 and len(complete) > 2 else None
 
 
@@ -73,14 +73,14 @@ def output_case(data: EditionPair) -> Case | None:
     return _case(data, [Run(name, testset, outputs[name]) for name in names], SMALLEST_DOMAIN)
 
 
-def score_case(data: EditionPair, family: str, rename: str | None = None) -> Case | None:
-    """A family's segment scores, against the first reference."""
+def score_case(data: EditionPair, wanted: str, rename: str | None = None) -> Case | None:
+    """A metric's segment scores, against the first reference."""
     for name in data.score_paths if len(data.domains()) > 1 else ():
         metric, against = data.split_score_name(name)
-        if family_name(metric) == family and against in (None, *list(data.reference_paths)[:1]):
+        if same_metric(metric, wanted) and against in (None, *list(data.reference_paths)[:1]):
             scores, testset = data.scores(name), data.testset()
             runs = [
-                Run(s, testset, None, rename or family, scores[s]) for s in working_scores(scores)
+                Run(s, testset, None, rename or wanted, scores[s]) for s in working_systems(scores)
             ]
             return _case(data, runs, 50)
     return None
@@ -102,8 +102,8 @@ def measure(case: Case, metric: str, anchors: int, turn: int = 0, **options: Any
         for run in case.runs[name]
     ]
     board = leaderboard(runs, case.data.code, metric, **options)
-    found = {run.system: (run.raw, run.adjusted) for run in board.runs}
-    grid = [[found[f"{name}@{run.testset.name}"] for run in case.runs[name]] for name in judged]
+    scores = {run.system: (run.raw, run.adjusted) for run in board.runs}
+    grid = [[scores[f"{name}@{run.testset.name}"] for run in case.runs[name]] for name in judged]
     raw, adjusted = np.moveaxis(np.array(grid), -1, 0)
     same = [c for c in board.comparisons if c.a.rpartition("@")[0] == c.b.rpartition("@")[0] != ""]
     return Figures(
@@ -129,11 +129,11 @@ def _order(grid: np.ndarray, truth: np.ndarray) -> float:
     )
 
 
-def pooled(found: Sequence[Figures]) -> dict[str, float]:
+def pooled(boards: Sequence[Figures]) -> dict[str, float]:
     """Error ratio, false alarms, width and order over several leaderboards."""
 
     def mean(key: str) -> float:
-        return float(np.mean([getattr(figures, key) for figures in found]))
+        return float(np.mean([getattr(figures, key) for figures in boards]))
 
     return {
         "ratio": (mean("adjusted_square") / mean("raw_square")) ** 0.5,

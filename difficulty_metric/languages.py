@@ -24,6 +24,10 @@ class Pair(NamedTuple):
         return self.target in UNSPACED
 
 
+UNKNOWN_PAIR = Pair("und", "und")
+"""The pair of a test set whose languages have not been named."""
+
+
 def parse_language(code: str) -> str:
     """The language alone, without script or region.
 

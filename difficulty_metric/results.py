@@ -23,7 +23,7 @@ class Table:
 
 
 class Result(ABC):
-    """The outcome of a command. `notes` are what the user should know before citing it."""
+    """What a command gives. `notes` are what the user should know before citing it."""
 
     notes: list[str]
 

@@ -10,7 +10,7 @@ runs = [
     Run("ours", posts, read_lines("demo/posts.fluent.txt")),
     Run("theirs", manual, metric="chrf", score=60.4),
 ]
-(found,) = leaderboard(runs, "en-de", "chrf").comparisons
-print(f"{found.a} - {found.b} = {found.difference:.1f} ({found.low:.1f} to {found.high:.1f})")
-if found.tie:
-    print(f"A tie. To narrow it, run {found.next_system} on {found.next_testset}.")
+(gap,) = leaderboard(runs, "en-de", "chrf").comparisons
+print(f"{gap.a} - {gap.b} = {gap.difference:.1f} ({gap.low:.1f} to {gap.high:.1f})")
+if gap.tie:
+    print(f"A tie. To narrow it, run {gap.next_system} on {gap.next_testset}.")

@@ -46,7 +46,7 @@ class AdjustedScore(evaluate.Metric):
         if len(set(map(len, rows))) != 1:
             raise InputError("Every segment must have the same number of references.")
         texts = [list(text) for text in zip(*rows, strict=True)]
-        found = adjust(
+        result = adjust(
             list(sources), pair, hypothesis=list(predictions), references=texts, **options
         )
-        return {"score": found.adjusted, **found.to_dict()}
+        return {"score": result.adjusted, **result.to_dict()}

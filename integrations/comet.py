@@ -10,15 +10,16 @@ from importlib.util import find_spec
 from typing import Any
 
 from difficulty_metric import parallel
-from difficulty_metric.adjusting import adjust
 from difficulty_metric.arrays import Array
+from difficulty_metric.calibration.calibration import Calibration
+from difficulty_metric.calibration.loading import load_calibration
+from difficulty_metric.commands.adjust import adjust
 from difficulty_metric.errors import InputError, missing_extra
-from difficulty_metric.estimators.calibration import Calibration, load_calibration
 from difficulty_metric.features.models import model_key
 from difficulty_metric.inputs.runs import TestSet
-from difficulty_metric.inputs.text import as_segments
+from difficulty_metric.inputs.segments import as_segments
 from difficulty_metric.languages import Pair, parse_pair
-from difficulty_metric.scoring.families import family_name
+from difficulty_metric.scoring.definitions import find_definition
 from difficulty_metric.scoring.metric import MeanMetric, mean_statistics
 from difficulty_metric.storage import StrPath, digest
 
@@ -33,12 +34,12 @@ def require_comet() -> None:
         raise missing_extra("comet", "Computing COMET")
 
 
-def model_family(model: str) -> str:
+def calibrated_name(model: str) -> str:
     """The calibration's name for a model. A local checkpoint has none, whatever it is called."""
     if hub := re.search(r"models--(Unbabel)--([^/\\]+)", model):
-        return family_name(hub[2])
+        return find_definition(hub[2]).name
     if model.lower().startswith("unbabel/") and not os.path.exists(model):
-        return family_name(model)
+        return find_definition(model).name
     return f"comet:{model}".lower()
 
 
@@ -73,6 +74,12 @@ def checkpoint_key(path: str, context: bool = False) -> str:
     return digest(model_key(path), "half", str(context))
 
 
+def samples_of(testset: TestSet, output: Sequence[str]) -> list[Sample]:
+    """An output as comet-score gives it to a model, with the first reference if there is one."""
+    texts = zip(testset.source, output, *testset.references[:1], strict=True)
+    return [dict(zip(("src", "mt", "ref"), map(str.strip, row), strict=False)) for row in texts]
+
+
 @cache
 def _loaded(model: str) -> Any:
     loaded = load_checkpoint(find_checkpoint(model)).eval().half()
@@ -101,8 +108,8 @@ class CometMetric(MeanMetric):
         self.model, self._notes = model or DEFAULT_MODEL, list[str]()
 
     @property
-    def family(self) -> str:
-        return model_family(self.model)
+    def defined_as(self) -> str:
+        return calibrated_name(self.model)
 
     def signature(self, testset: TestSet) -> str:
         return f"comet|model:{self.model}|nrefs:{len(testset.references[:1])}"
@@ -114,11 +121,7 @@ class CometMetric(MeanMetric):
         require_comet()
         if len(testset.references) > 1:
             self._notes.append(f"COMET uses only the first reference of {testset.name}.")
-        samples = [
-            dict(zip(("src", "mt", "ref"), map(str.strip, texts), strict=False))
-            for output in outputs
-            for texts in zip(testset.source, output, *testset.references[:1], strict=True)
-        ]
+        samples = [sample for output in outputs for sample in samples_of(testset, output)]
         records = cached_records(
             checkpoint_key(find_checkpoint(self.model)), samples, self._compute
         )
@@ -129,8 +132,8 @@ class CometMetric(MeanMetric):
     def _compute(self, samples: list[Sample]) -> list[Record]:
         starts = range(0, len(samples), _SEGMENTS_A_TASK)
         tasks = [(self.model, samples[start : start + _SEGMENTS_A_TASK]) for start in starts]
-        done = parallel.run(_score_task, tasks, 0.1 * len(samples), "comet", threaded=True)
-        return [record for records in done for record in records]
+        batches = parallel.run(_score_task, tasks, 0.1 * len(samples), "comet", threaded=True)
+        return [record for records in batches for record in records]
 
 
 def make_metric(pair: Pair, argument: str | None) -> CometMetric:
@@ -182,7 +185,7 @@ class AdjustedComet:
             key = digest(self._weights, str((self.model.dtype, self.model.use_context)))
             records = cached_records(key, texts, compute)
         prediction = as_prediction(records)
-        found = adjust(
+        adjustment = adjust(
             source,
             self.pair,
             references=references,
@@ -191,6 +194,7 @@ class AdjustedComet:
             documents=documents,
             estimator=self.calibration,
         )
-        found.notes += cut_notes(records, "the output")
-        prediction["adjusted_system_score"], prediction["adjustment"] = found.adjusted, found
+        adjustment.notes += cut_notes(records, "the output")
+        prediction["adjusted_system_score"] = adjustment.adjusted
+        prediction["adjustment"] = adjustment
         return prediction

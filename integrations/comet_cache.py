@@ -10,6 +10,7 @@ import numpy as np
 from difficulty_metric.storage import digest, load_cached, save_cached
 
 Sample = dict[str, str]
+"""COMET's word for one segment's 'src', 'mt' and 'ref'."""
 Record = dict[str, Any]
 """A segment's 'score', its 'metadata' if the model has any, and whether it was 'cut'."""
 

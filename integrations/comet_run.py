@@ -1,147 +1,136 @@
-"""A comet-score run with our flags: its own command, given checked text and a cached model."""
+"""A comet-score run with our flags: what it prints, from checked text and a cached model."""
 
-import contextlib
-import io
-import sys
+import json
+import logging
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from comet.cli import score as tool
+from pytorch_lightning import seed_everything
 
-from difficulty_metric.adjusting import adjust
+from difficulty_metric.calibration.calibration import Calibration
+from difficulty_metric.calibration.loading import load_calibration
 from difficulty_metric.cli.common import print_notes
+from difficulty_metric.commands.adjust import adjust_run
 from difficulty_metric.errors import InputError
-from difficulty_metric.estimators.calibration import load_calibration
-from difficulty_metric.inputs.checks import output_notes
-from difficulty_metric.inputs.runs import Run, TestSet
-from difficulty_metric.inputs.text import read_parallel
-from difficulty_metric.languages import parse_pair
+from difficulty_metric.inputs.checks.outputs import run_notes
+from difficulty_metric.inputs.runs import Run, outputs_on
 from difficulty_metric.parallel import scheduler
 from difficulty_metric.posteditese.audit import audit_reference
 from difficulty_metric.report.formats import render
 from difficulty_metric.scoring.metric import MeanMetric
-from difficulty_metric.storage import refuse_overwrite, write_whole
+from difficulty_metric.storage import write_whole
 
-from .comet import checkpoint_key, find_checkpoint, load_checkpoint, model_family
-from .comet_cache import Record, as_prediction, cached_records, cut_notes, predict_records
-from .wrapping import our_flags, replaced
+from .comet import calibrated_name, checkpoint_key, find_checkpoint, load_checkpoint, samples_of
+from .comet_cache import Record, cached_records, cut_notes, predict_records
+from .comet_inputs import parse_arguments, read_runs
+from .wrapping import our_flags
+
+Records = dict[Run, list[Record]]
 
 
 def run(argv: list[str]) -> None:
-    """Run comet-score, and then print the adjusted scores and indicators."""
+    """Print what comet-score does, and then the adjusted scores and indicators."""
     ours, rest = our_flags(with_source=False).parse_known_args(argv)
     if not (ours.adjust or ours.posteditese):
         raise InputError("Add --adjust or --posteditese to say what the other flags are for.")
-    evaluation = _Evaluation(ours)
+    calibration = load_calibration(ours.estimator)
+    config = parse_arguments(rest)
+    runs = read_runs(config, ours)
+    testset = runs[0].testset
 
-    class Parser(tool.ArgumentParser):
-        def parse_args(self, *arguments: Any, **settings: Any) -> Any:
-            evaluation.read(config := super().parse_args(rest))
-            return config
+    checkpoint = find_checkpoint(config.model, config.model_storage_path)
+    model = _load(checkpoint, config)
+    if model.requires_references() and not testset.references:
+        raise InputError(f"{config.model} needs a reference, given with -r or -d.")
+    records = _score(model, checkpoint_key(checkpoint, config.enable_context), runs, config)
+    _print_scores(records, config)
+    if config.to_json:
+        _save_json(records, config.to_json)
+    if config.print_cache_info:
+        print(model.retrieve_sentence_embedding.cache_info())
 
-    hooks = {
-        "ArgumentParser": Parser,
-        "download_model": find_checkpoint,
-        "load_from_checkpoint": evaluation.load,
-        "open": evaluation.open,
-    }
-    sys.argv = ["comet-score", *rest]
-    with replaced(tool, **hooks):
-        tool.score_command()
+    notes = [note for run in runs for note in cut_notes(records[run], run.system)]
+    outputs = outputs_on(testset, runs)
     with scheduler(ours.scheduler):
-        print_notes(list(evaluation.report()))
-
-
-class _Evaluation:
-    """The texts and scores of one run."""
-
-    def __init__(self, ours: Any) -> None:
-        self.ours, self.calibration = ours, load_calibration(ours.estimator)
-        self.records: list[Record] = []
-
-    def read(self, config: Any) -> None:
-        """Read and check every file before the model is loaded."""
-        self.config, pair = config, self.ours.pair
-        if config.sacrebleu_dataset and not (config.sources or config.references):
-            name, _, own = config.sacrebleu_dataset.rpartition(":")
-            try:
-                config.sources = tool.Path_fr(tool.get_source_file(name, own))
-                config.references = tool.Path_fr(tool.get_reference_files(name, own)[0])
-            except Exception as error:  # sacreBLEU raises plain Exception.
-                raise InputError(
-                    f"-d takes TESTSET:PAIR, as sacreBLEU lists them: {error}"
-                ) from error
-            config.sacrebleu_dataset, pair = None, pair or own
-        if not (config.sources and config.translations and pair):
-            raise InputError("Give the source with -s, outputs with -t, and the pair with -l.")
-        self.pair = str(parse_pair(pair))
-        files = [config.sources, *config.translations, *filter(None, [config.references])]
-        names = [file.rel_path for file in files] + [self.ours.documents] * bool(
-            self.ours.documents
-        )
-        refuse_overwrite([config.to_json], [*names, config.model, self.ours.estimator])
-        texts = dict(zip(names, read_parallel(names, self.ours.encoding), strict=True))
-        self.texts = {file(): texts[file.rel_path] for file in files}
-        self.outputs = [(file.rel_path, texts[file.rel_path]) for file in config.translations]
-        references = [config.references.rel_path] if config.references else []
-        self.testset = TestSet(
-            "the test set",
-            texts[config.sources.rel_path],
-            [texts[name] for name in references],
-            texts.get(self.ours.documents),
-            references,
-        )
-
-    @contextlib.contextmanager
-    def open(self, path: str, mode: str = "r", encoding: str = "") -> Iterator[io.StringIO]:
-        """Give clean text for a file that is read, and write a file whole or not at all."""
-        lines = self.texts[path] if mode == "r" else []
-        yield (file := io.StringIO("".join(f"{line}\n" for line in lines), newline="\n"))
-        if mode != "r":
-            write_whole(path, file.getvalue())
-
-    def load(self, path: str) -> Any:
-        model, key = load_checkpoint(path), checkpoint_key(path, self.config.enable_context)
-        original = model.predict
-
-        def predict(samples: list[dict[str, str]], **options: Any) -> Any:
-            records = cached_records(
-                key, samples, partial(predict_records, model, original, options)
-            )
-            self.records += records
-            return as_prediction(records)
-
-        model.predict = predict
-        return model
-
-    def report(self) -> Iterator[str]:
-        """Print our lines, and yield the notes."""
-        size, outputs = len(self.testset), dict(self.outputs)
-        for number, (name, _) in enumerate(self.outputs):
-            records = self.records[number * size :][:size]
-            yield from cut_notes(records, name)
-            if self.ours.adjust:
-                found = adjust(
-                    self.testset.source,
-                    self.pair,
-                    references=self.testset.references,
-                    metric=MeanMetric(model_family(self.config.model)),
-                    scores=[record["score"] for record in records],
-                    documents=self.testset.documents,
-                    estimator=self.calibration,
-                )
-                print(
-                    f"{name}\tadjusted: {found.adjusted:.4f}"
-                    f"\t95% interval: {found.low:.4f} to {found.high:.4f}"
-                    f"\tshift: {found.shift:+z.4f} ± {found.shift_margin:.4f}\t{found.signature}"
-                )
-                yield from found.notes
-        yield from output_notes([Run(name, self.testset, text) for name, text in outputs.items()])
-        yield from (suspect.message for suspect in audit_reference(self.testset, outputs))
-        if self.ours.posteditese:
+        if ours.adjust:
+            notes += _print_adjusted(records, calibrated_name(config.model), calibration)
+        notes += run_notes(runs)
+        notes += [suspect.message for suspect in audit_reference(testset, outputs)]
+        if ours.posteditese:
             from difficulty_metric.posteditese.measure import measure_testset
 
-            indicators = measure_testset(self.testset, outputs, self.pair)
+            indicators = measure_testset(testset, outputs)
             print(f"\n{render(indicators)}", end="")
-            yield from indicators.notes
+            notes += indicators.notes
+    print_notes(notes)
+
+
+def _load(checkpoint: str, config: Any) -> Any:
+    """The model, set up as comet-score sets it up."""
+    if config.quiet:
+        for name in list(logging.root.manager.loggerDict):
+            logging.getLogger(name).setLevel(logging.ERROR)
+    seed_everything(1)
+    model = load_checkpoint(checkpoint).eval().half()
+    if config.enable_context:
+        model.enable_context()
+    if not config.disable_cache:
+        model.set_embedding_cache()
+    return model
+
+
+def _score(model: Any, key: str, runs: list[Run], config: Any) -> Records:
+    options = {
+        "batch_size": config.batch_size,
+        "gpus": config.gpus,
+        "progress_bar": not config.quiet,
+        "accelerator": "auto" if config.gpus else "cpu",
+        "num_workers": config.num_workers,
+        "length_batching": not config.disable_length_batching,
+    }
+    compute = partial(predict_records, model, model.predict, options)
+    samples = {run: samples_of(run.testset, run.hypothesis or []) for run in runs}
+    if config.gpus <= 1:
+        return {run: cached_records(key, samples[run], compute) for run in runs}
+    # Several GPUs can be started only once, so all systems go together.
+    together = cached_records(key, [sample for run in runs for sample in samples[run]], compute)
+    size = len(runs[0].testset)
+    return {run: together[place * size : (place + 1) * size] for place, run in enumerate(runs)}
+
+
+def _print_scores(records: Records, config: Any) -> None:
+    if not config.only_system:
+        for line, of_systems in enumerate(zip(*records.values(), strict=True)):
+            for run, record in zip(records, of_systems, strict=True):
+                print(f"{run.system}\tSegment {line}\tscore: {record['score']:.4f}")
+    for run, own in records.items():
+        mean = sum(record["score"] for record in own) / len(own)
+        print(f"{run.system}\tscore: {mean:.4f}")
+
+
+def _save_json(records: Records, path: str) -> None:
+    content: dict[str, list[dict[str, Any]]] = {}
+    for run, own in records.items():
+        content[run.system] = []
+        for sample, record in zip(samples_of(run.testset, run.hypothesis or []), own, strict=True):
+            row = {**sample, "COMET": record["score"]}
+            if errors := record["metadata"].get("error_spans"):
+                row["errors"] = errors
+            content[run.system].append(row)
+    write_whole(path, json.dumps(content, ensure_ascii=False, indent=4))
+    print(f"Predictions saved in: {path}.")
+
+
+def _print_adjusted(records: Records, metric: str, calibration: Calibration) -> Iterator[str]:
+    """Print a line for each system, and yield the notes."""
+    for run, own in records.items():
+        scores = [record["score"] for record in own]
+        scored = Run(run.system, run.testset, metric=metric, scores=scores)
+        result = adjust_run(scored, MeanMetric(metric), calibration)
+        print(
+            f"{run.system}\tadjusted: {result.adjusted:.4f}"
+            f"\t95% interval: {result.low:.4f} to {result.high:.4f}"
+            f"\tshift: {result.shift:+z.4f} ± {result.shift_margin:.4f}\t{result.signature}"
+        )
+        yield from result.notes

@@ -7,29 +7,31 @@ statistics carry the test set's expected effect, so any resample of the segments
 import json
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from sacrebleu.metrics import BLEU, CHRF, METRICS, TER
-from sacrebleu.metrics.base import Metric as SacreMetric
-from sacrebleu.metrics.base import Score, Signature, sacrelogger
+from sacrebleu.metrics import METRICS
+from sacrebleu.metrics.base import Score, Signature
 
-from difficulty_metric.adjusting import AdjustedScore, adjust_run, standard_predictor
 from difficulty_metric.arrays import Array
+from difficulty_metric.calibration.calibration import Calibration
+from difficulty_metric.calibration.loading import load_calibration
+from difficulty_metric.commands.adjust import equate_alone, standard_sources
 from difficulty_metric.errors import InputError
-from difficulty_metric.estimators.calibration import Calibration, load_calibration
-from difficulty_metric.estimators.priors import Predictor
+from difficulty_metric.evidence.estimator import Estimator
+from difficulty_metric.evidence.gather import Gathered, gather
+from difficulty_metric.evidence.sources import make_context
+from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.runs import Run, TestSet
-from difficulty_metric.inputs.text import as_references, as_segments, check_same_length
+from difficulty_metric.inputs.segments import as_references, as_segments, check_same_length
 from difficulty_metric.languages import Pair, parse_pair
-from difficulty_metric.scoring.overlap import Bleu, Chrf, OverlapMetric, Ter
-from difficulty_metric.scoring.registry import Scored
+from difficulty_metric.report.adjusted import AdjustedScore
+from difficulty_metric.scoring.scales import Scale
+from difficulty_metric.scoring.scored import score_runs
 from difficulty_metric.storage import StrPath
 
-References = Sequence[Sequence[str]] | None
+from .sacrebleu_bulk import Bulk, BulkBLEU, BulkCHRF, BulkTER, References
 
-_SHORT = 2000
-"""Below this many characters, sacreBLEU counts a single segment faster than we do."""
 _ABBREVIATIONS = {"estimator": "est", "calibration": "cal", "evidence": "ev"}
 
 
@@ -47,61 +49,6 @@ def numbered_lines(reference: Sequence[str]) -> list[Line]:
     return lines
 
 
-class _Bulk(SacreMetric):
-    """A sacreBLEU metric with the same numbers, whose corpus statistics are counted in bulk."""
-
-    _KIND: type[OverlapMetric]
-    _TOOL: Any
-
-    def __init__(self, references: References = None, **settings: Any) -> None:
-        try:
-            super().__init__(**settings)
-        except (ImportError, RuntimeError) as error:  # A tokenizer's packages are missing.
-            raise InputError(" ".join(str(error).split())) from error
-        self._settings = dict(vars(self))
-        self._references = references
-        self._pair = Pair("und", "und")
-        if references:
-            self.num_refs = len(references)
-
-    def _core(self) -> OverlapMetric:
-        """The plain metric with the same settings."""
-        tool = object.__new__(self._TOOL)
-        vars(tool).update(self._settings)
-        return self._KIND(tool, self._pair)
-
-    def _table(self, hypotheses: Sequence[str], references: Sequence[Sequence[str]]) -> Array:
-        self.num_refs = len(references)
-        return self._core().statistics(TestSet("", references[0], references), [hypotheses])[0]
-
-    def _extract_corpus_statistics(self, hypotheses: Sequence[str], references: References) -> Any:
-        references = references or self._references or []
-        if len(hypotheses) == 1 and len(hypotheses[0]) + len(references[0][0]) < _SHORT:
-            return super()._extract_corpus_statistics(hypotheses, references)
-        if not self._force and sum(segment.endswith(" .") for segment in hypotheses) >= 100:
-            sacrelogger.warning("100 lines end in ' .': detokenize the output, or pass --force.")
-        table = self._table(hypotheses, references)
-        return (table if self._TOOL is TER else table.astype(int)).tolist()
-
-    def _compute_score_from_stats(self, stats: Any) -> Any:
-        """sacreBLEU's JSON cannot print the float32 that its paired tests would give."""
-        score = super()._compute_score_from_stats(stats)
-        score.score = float(score.score)
-        return score
-
-
-class BulkBLEU(_Bulk, BLEU):
-    _KIND, _TOOL = Bleu, BLEU
-
-
-class BulkCHRF(_Bulk, CHRF):
-    _KIND, _TOOL = Chrf, CHRF
-
-
-class BulkTER(_Bulk, TER):
-    _KIND, _TOOL = Ter, TER
-
-
 class SacreScore(Score):
     """An adjusted score as sacreBLEU prints it. `result` has the raw score, shift and intervals."""
 
@@ -115,21 +62,21 @@ class SacreScore(Score):
     def format(
         self, width: int = 2, score_only: bool = False, signature: str = "", is_json: bool = False
     ) -> str:
-        if found := self.result:
+        if result := self.result:
             self._verbose = (
-                f"(95% interval {found.low:.{width}f} to {found.high:.{width}f}, "
-                f"shift {found.shift:+z.{width}f} ± {found.shift_margin:.{width}f})"
+                f"(95% interval {result.low:.{width}f} to {result.high:.{width}f}, "
+                f"shift {result.shift:+z.{width}f} ± {result.shift_margin:.{width}f})"
             )
         text = super().format(width, score_only, signature, is_json)
-        if not (found and is_json) or score_only:
+        if not (result and is_json) or score_only:
             return text
         keys = ("raw", "low", "high", "shift", "shift_low", "shift_high")
-        more = {key: round(getattr(found, key), width) + 0.0 for key in keys}
+        more = {key: round(getattr(result, key), width) + 0.0 for key in keys}
         name, score, *rest = json.loads(text).items()
         return json.dumps(dict([name, score, *more.items(), *rest]), indent=1, ensure_ascii=False)
 
 
-class _Adjusted(_Bulk):
+class _Adjusted(Bulk):
     def __init__(
         self,
         source: Sequence[str],
@@ -141,25 +88,42 @@ class _Adjusted(_Bulk):
         **settings: Any,
     ) -> None:
         languages = parse_pair(pair)
-        if self._TOOL is BLEU:
-            settings["trg_lang"] = languages.target
-        elif self._TOOL is TER and languages.unspaced:
-            settings = {"normalized": True, "asian_support": True} | settings
-        super().__init__(**settings)
+        super().__init__(**self._settings_for(languages) | settings)
         self._pair, self._calibration = languages, load_calibration(estimator)
         self._source, self._documents = as_segments(source, "source"), documents
         self._testset: TestSet | None = None
-        self._predictor: Predictor | None = None
+        self._scale: Scale | None = None
+        self._estimator: Estimator | None = None
+        self._evidence = "estimator"
         self._effects: list[list[float]] | None = None
         self.notes: list[str] = []
         """What to know of the test sets scored so far."""
         if references is not None:
             self._references = self._remember(references).references
 
+    @classmethod
+    def for_testset(cls, testset: TestSet, calibration: Calibration, **settings: Any) -> Self:
+        """The metric for a test set that is already read and checked."""
+        metric = cls(testset.source, str(testset.pair), estimator=calibration, **settings)
+        metric._testset = testset
+        metric._references = testset.references
+        metric.num_refs = len(testset.references)
+        return metric
+
+    @staticmethod
+    def _settings_for(pair: Pair) -> dict[str, Any]:
+        """sacreBLEU's settings that depend on the language, unless the caller gives them."""
+        return {}
+
     def _remember(self, references: Sequence[Sequence[str]]) -> TestSet:
         if self._testset is None or self._testset.references != references:
-            self._testset = TestSet("the test set", self._source, references, self._documents)
-            self._predictor, self._effects, self.num_refs = None, None, len(references)
+            testset = TestSet(
+                "the test set", self._source, references, self._documents, pair=self._pair
+            )
+            check_texts([testset])
+            self._testset = testset
+            self._effects = None
+            self.num_refs = len(references)
         return self._testset
 
     def _locate(self, references: References) -> tuple[TestSet, list[int] | None]:
@@ -175,41 +139,38 @@ class _Adjusted(_Bulk):
             return self._testset, [segment.number for segment in first]  # type: ignore[attr-defined]
         return self._remember(as_references(references, len(self._source))), None
 
-    def _scored(
-        self, hypotheses: Sequence[str], references: References
-    ) -> tuple[Scored, Predictor, Array]:
-        """The run, its predictor, and the two further columns."""
+    def _gather(self, hypotheses: Sequence[str], references: References) -> tuple[Gathered, Array]:
+        """The evidence on an output's test set, and its statistics with the two further columns."""
         whole, lines = self._locate(references)
         testset = whole if lines is None else whole.part(whole.name, lines)
         hypotheses = as_segments(hypotheses, "hypotheses")
         check_same_length({"the source": testset, "hypotheses": hypotheses})
-        table, metric = self._table(hypotheses, testset.references), self._core()
-        scored = Scored(
-            Run("The output", testset, hypotheses), metric.score(table.sum(axis=0)), table
-        )
-        if self._predictor is None or metric.family is None:
-            self._predictor, notes = standard_predictor(
-                self._calibration, metric, scored, self._pair
-            )
-            self.notes = list(dict.fromkeys(self.notes + notes))
-        weights = metric.weights(testset)
-        prior = self._predictor.prior(self._predictor.aspects(testset), weights)
-        self.notes = list(dict.fromkeys([*self.notes, *prior.notes(testset)]))
-        return scored, self._predictor, np.column_stack([weights * prior.segments, weights])
+        scored = score_runs([Run("The output", testset, hypotheses)], self._core())
+        context = make_context(scored, self._calibration, alone=True)
+        sources = standard_sources(context)
+        gathered = gather(context, sources)
+
+        self.num_refs = len(testset.references)
+        self.notes = list(dict.fromkeys([*self.notes, *context.notes, *gathered.notes()]))
+        self._scale = context.calibrated.scale
+        self._estimator = next((s for s in sources if isinstance(s, Estimator)), None)
+        self._evidence = gathered.signature_fields["evidence"]
+        weights = gathered.views[0].weights
+        effects = weights * gathered.priors[0].segment_effects
+        return gathered, np.column_stack([np.asarray(scored.runs[0].table), effects, weights])
 
     def _extract_corpus_statistics(self, hypotheses: Sequence[str], references: References) -> Any:
-        scored, _, columns = self._scored(hypotheses, references)
-        return np.column_stack([np.asarray(scored.table), columns]).tolist()
+        _, statistics = self._gather(hypotheses, references)
+        return statistics.tolist()
 
     def _compute_score_from_stats(self, stats: Any) -> SacreScore:
-        assert self._predictor
+        assert self._scale
         *own, effect, weight = map(float, stats)
-        raw, sign = super()._compute_score_from_stats(own), 1 if self._KIND.higher_is_better else -1
-        shift = -self._predictor.bounded(effect / weight)
-        return SacreScore(
-            f"adj-{raw.name}",
-            sign * float(self._predictor.scale.moved(sign * raw.score, shift)) + 0.0,
-        )
+        raw = super()._compute_score_from_stats(own)
+        sign = 1 if self._KIND.higher_is_better else -1
+        shift = -self._estimator.bounded(effect / weight) if self._estimator else 0.0
+        adjusted = sign * float(self._scale.moved(sign * raw.score, shift)) + 0.0
+        return SacreScore(f"adj-{raw.name}", adjusted)
 
     def _aggregate_and_compute(self, stats: Any) -> SacreScore:
         return self._compute_score_from_stats(np.sum(stats, axis=0))
@@ -218,10 +179,9 @@ class _Adjusted(_Bulk):
         self, hypotheses: Sequence[str], references: References = None, n_bootstrap: int = 1
     ) -> SacreScore:
         """The adjusted score. With `n_bootstrap`, its ± covers more than sampling."""
-        scored, predictor, columns = self._scored(hypotheses, references)
-        stats = np.column_stack([np.asarray(scored.table), columns])
+        gathered, stats = self._gather(hypotheses, references)
         score = self._aggregate_and_compute(stats)
-        score.result = adjust_run(self._core(), predictor, scored, self._pair, self.notes)
+        score.result = equate_alone(gathered)
         if n_bootstrap > 1:
             from sacrebleu.significance import _bootstrap_resample
 
@@ -252,8 +212,8 @@ class _Adjusted(_Bulk):
         ):
             raise InputError(f"These are not the references of line {line}, counted from 0.")
         if self._effects is None:
-            *_, columns = self._scored(self._testset.references[0], self._testset.references)
-            self._effects = columns.tolist()
+            _, statistics = self._gather(self._testset.references[0], self._testset.references)
+            self._effects = statistics[:, -2:].tolist()
         (own,) = super()._extract_corpus_statistics([hypothesis], [[r] for r in references])
         return self._compute_score_from_stats([*own, *self._effects[line]])
 
@@ -269,30 +229,31 @@ class _Adjusted(_Bulk):
 
     def get_signature(self) -> Signature:
         signature: Signature = super().get_signature()
-        evidence = "estimator" if self._predictor is None or self._predictor.fit else "none"
-        own = self._calibration.signature(f"pair:{self._pair}", f"evidence:{evidence}")
-        for key, value in (field.split(":") for field in own.split("|")):
+        fields = self._calibration.signature_fields(pair=str(self._pair), evidence=self._evidence)
+        for key, value in fields.items():
             signature.update(key, value)
             signature._abbr[key] = _ABBREVIATIONS.get(key, key)
         return signature
 
 
-class AdjustedBLEU(_Adjusted, BLEU):
+class AdjustedBLEU(_Adjusted, BulkBLEU):
     """BLEU on the standard test set's scale: `AdjustedBLEU(source, "en-de", **BLEU's settings)`."""
 
-    _KIND, _TOOL = Bleu, BLEU
+    @staticmethod
+    def _settings_for(pair: Pair) -> dict[str, Any]:
+        return {"trg_lang": pair.target}
 
 
-class AdjustedCHRF(_Adjusted, CHRF):
+class AdjustedCHRF(_Adjusted, BulkCHRF):
     """chrF on the standard test set's scale: `AdjustedCHRF(source, "en-de", **CHRF's settings)`."""
 
-    _KIND, _TOOL = Chrf, CHRF
 
-
-class AdjustedTER(_Adjusted, TER):
+class AdjustedTER(_Adjusted, BulkTER):
     """TER on the standard test set's scale: `AdjustedTER(source, "en-de", **TER's settings)`."""
 
-    _KIND, _TOOL = Ter, TER
+    @staticmethod
+    def _settings_for(pair: Pair) -> dict[str, Any]:
+        return {"normalized": pair.unspaced, "asian_support": pair.unspaced}
 
 
 ADJUSTED: dict[str, Any] = {"BLEU": AdjustedBLEU, "CHRF": AdjustedCHRF, "TER": AdjustedTER}

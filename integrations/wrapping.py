@@ -1,4 +1,4 @@
-"""What the two wrappers share: their flags, and a way into tools that have no hooks."""
+"""What the two wrappers share: their flags, and a way to their tool's parser."""
 
 import argparse
 import contextlib
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from difficulty_metric.cli.common import add_options
+from difficulty_metric.errors import InputError
 
 
 def our_flags(with_source: bool) -> argparse.ArgumentParser:
@@ -34,13 +35,24 @@ def uses_our_flags(argv: list[str], with_source: bool) -> bool:
 
 
 @contextlib.contextmanager
-def replaced(module: object, **names: Any) -> Iterator[None]:
-    """Swap names in a tool's module for the length of a block."""
-    before = dict(vars(module))
-    vars(module).update(names)
+def replaced(module: Any, name: str, replacement: Any) -> Iterator[None]:
+    """Swap one name in a tool's module for the length of a block.
+
+    Both tools build their parser inside a function, so this is the only way to it.
+    """
+    if name not in vars(module):
+        raise hook_gone(module, name)
+    original = getattr(module, name)
+    setattr(module, name, replacement)
     try:
         yield
     finally:
-        for name in names:
-            del vars(module)[name]
-        vars(module).update({name: before[name] for name in names if name in before})
+        setattr(module, name, original)
+
+
+def hook_gone(module: Any, name: str) -> InputError:
+    """The error for a release of a tool that no longer works as the wrapper needs."""
+    return InputError(
+        f"This release of {module.__name__} no longer uses '{name}', which difficulty-metric needs "
+        "to add its flags. Reinstall difficulty-metric to get a release that it supports."
+    )

@@ -36,7 +36,7 @@ def vectors(count):
 
 def index(vocabulary):
     """Sorted hashes and their ranks. Of two subwords with one hash, the commoner is kept."""
-    found = {}
+    hash_of_rank = {}
     for continued in (False, True):
         texts = {
             rank: token[2 * continued :]
@@ -48,9 +48,9 @@ def index(vocabulary):
         codes, widths = codepoints(list(texts.values()))
         ends = np.cumsum(widths)
         hashes = subwords.prefix_hashes(codes, ends - widths, widths, continued)[ends - 1]
-        found |= dict(zip(texts, hashes, strict=True))
-    ranks = np.array(sorted(found), dtype=np.uint32)
-    hashes, first = np.unique([found[rank] for rank in ranks], return_index=True)
+        hash_of_rank |= dict(zip(texts, hashes, strict=True))
+    ranks = np.array(sorted(hash_of_rank), dtype=np.uint32)
+    hashes, first = np.unique([hash_of_rank[rank] for rank in ranks], return_index=True)
     return hashes, ranks[first]
 
 

@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from difficulty_metric.inputs.editions import find_pair
-from difficulty_metric.inputs.text import normalized, read_lines
+from difficulty_metric.inputs.reading import read_lines
+from difficulty_metric.inputs.segments import normalized
 from difficulty_metric.posteditese.tag_model import BUNDLED, fit_tag_model
 
 # From 2019 on, WMT's sources were written in their language. WMT17 holds Toral's Chinese source,

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from difficulty_metric.features.wordnet import build_table
+from difficulty_metric.training.wordnet import build_table
 
 if __name__ == "__main__":
     build_table(Path(sys.argv[1]))

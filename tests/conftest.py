@@ -32,14 +32,13 @@ def cache(request, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def shared(tmp_path_factory):
-    """shared("wmt23") is that archive of ../shared/data, unpacked. Skips without it."""
+def shared(tmp_path_factory, needs):
+    """shared("wmt23") is that archive of ../shared/data, unpacked."""
     root = tmp_path_factory.mktemp("data")
 
     def unpacked(name):
         archive = SHARED / "data" / f"{name}.tar.xz"
-        if not archive.exists():
-            pytest.skip(f"needs ../shared/data/{archive.name}")
+        needs(archive.exists(), f"../shared/data/{archive.name}")
         if not (root / name).exists():
             with tarfile.open(archive) as tar:
                 tar.extractall(root, filter="data")
@@ -89,11 +88,11 @@ def sample(tmp_path):
 
 @pytest.fixture(scope="session")
 def needs():
-    """needs(found, what) skips a test without an optional thing; REQUIRE_ALL makes it fail."""
+    """needs(available, what) skips a test without an optional thing; REQUIRE_ALL makes it fail."""
 
-    def check(found, what):
-        if not found:
+    def check(available, what):
+        if not available:
             (pytest.fail if os.environ.get("REQUIRE_ALL") else pytest.skip)(f"needs {what}")
-        return found
+        return available
 
     return check

@@ -5,7 +5,8 @@ import shutil
 import numpy as np
 
 from difficulty_metric import Run, TestSet, read_lines
-from difficulty_metric.estimators.calibration import Calibration, MetricCalibration, Noise
+from difficulty_metric.calibration.calibration import Calibration, MetricCalibration
+from difficulty_metric.calibration.noise import Noise
 from difficulty_metric.scoring.scales import Scale
 from difficulty_metric.storage import DATA
 

@@ -8,7 +8,7 @@ from difficulty_metric.errors import InputError
 
 if TYPE_CHECKING:
     from difficulty_metric.inputs.scores import Scores
-    from difficulty_metric.study import Study
+    from difficulty_metric.report.study import Study
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -53,7 +53,7 @@ def main(argv: list[str]) -> None:
 
 
 def _of_editions(args: argparse.Namespace) -> "Study":
-    from difficulty_metric.study import correlate_editions
+    from difficulty_metric.commands.correlate_editions import correlate_editions
 
     scores, *folders = args.scores  # Folders may follow the name: --scores mqm wmt23
     if not (editions := args.editions + folders):
@@ -71,8 +71,9 @@ def _of_editions(args: argparse.Namespace) -> "Study":
 
 
 def _of_files(args: argparse.Namespace) -> "Study":
-    from difficulty_metric.inputs.text import display_name, read_parallel
-    from difficulty_metric.study import correlate
+    from difficulty_metric.commands.correlate import correlate
+    from difficulty_metric.inputs.files import display_name
+    from difficulty_metric.inputs.reading import read_parallel
 
     if args.editions or len(args.pairs) != 1:
         raise InputError("With --source, give one pair, such as -l en-de, and no edition.")
@@ -93,16 +94,16 @@ def _of_files(args: argparse.Namespace) -> "Study":
 
 
 def _read_systems(paths: list[str], segments: int, source: str, encoding: str) -> "Scores":
-    from difficulty_metric.inputs.scores import read_scores
+    from difficulty_metric.inputs.reading import read_scores
 
     systems: Scores = {}
     files: dict[str, str] = {}
     for path in paths:
-        found = read_scores(path, segments, source, encoding)
-        found = {name: v for name, v in found.items() if any(score is not None for score in v)}
-        if not found:
+        scores = read_scores(path, segments, source, encoding)
+        scores = {name: v for name, v in scores.items() if any(score is not None for score in v)}
+        if not scores:
             raise InputError(f"{path} holds no scores.")
-        for name, values in found.items():
+        for name, values in scores.items():
             if (system := name or f"the system of {path}") in files:
                 raise InputError(f"{files[system]} and {path} both have scores for {system}.")
             systems[system], files[system] = values, path

@@ -1,4 +1,4 @@
-"""Copy a small sample into a folder, and run the flag and a leaderboard on it, offline."""
+"""Copy two small test sets into a folder, and run the flag and a leaderboard on them, offline."""
 
 import subprocess
 import sys
@@ -27,19 +27,19 @@ def main(argv: list[str]) -> None:
     parser.add_argument("folder", nargs="?", default="demo", type=Path, help="default: demo")
     folder = parser.parse_args(argv).folder
 
-    _copy_sample(folder)
-    print(f"The sample is in {folder}. It is model-written, the outputs too: see its README.md.")
+    _copy_files(folder)
+    print(f"The files are in {folder}. They are model-written, the outputs too: see its README.md.")
     for text, command in _STEPS.items():
         print(f"\n{text}\n$ difficulty-metric {command}", flush=True)
-        done = subprocess.run(
+        process = subprocess.run(
             [sys.executable, "-m", "difficulty_metric", *command.split()], cwd=folder
         )
-        if done.returncode:
-            raise SystemExit(done.returncode)
+        if process.returncode:
+            raise SystemExit(process.returncode)
     print(f"\nThe page is {folder / 'leaderboard.html'}.")
 
 
-def _copy_sample(folder: Path) -> None:
+def _copy_files(folder: Path) -> None:
     from difficulty_metric.storage import DATA, write_whole
 
     files = {folder / path.name: path.read_bytes() for path in (DATA / "demo").iterdir()}

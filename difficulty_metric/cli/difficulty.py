@@ -10,11 +10,11 @@ def main(argv: list[str]) -> None:
     add_options(parser, "pair", "estimator", "format", "encoding", "scheduler")
     args = parser.parse_args(argv)
 
-    from difficulty_metric.inputs.text import iter_lines
+    from difficulty_metric.commands.difficulty import difficulty
+    from difficulty_metric.inputs.reading import iter_segments
     from difficulty_metric.parallel import scheduler
-    from difficulty_metric.triage import difficulty
 
     with scheduler(args.scheduler):
-        source = iter_lines(args.source, args.encoding)
+        source = iter_segments(args.source, args.encoding)
         result = difficulty(source, args.pair, estimator=args.estimator, hardest=args.hardest)
     print_result(result, args.format)

@@ -20,15 +20,16 @@ def main(argv: list[str]) -> None:
     add_options(parser, "lower", "higher", "format", "encoding", "scheduler")
     args = parser.parse_args(argv)
 
-    from difficulty_metric.calibrating import fit
-    from difficulty_metric.inputs.runs_table import RunsTable
+    from difficulty_metric.commands.fit import fit
+    from difficulty_metric.commands.read_runs import read_runs_and_paths
     from difficulty_metric.parallel import scheduler
     from difficulty_metric.storage import refuse_overwrite
 
     refuse_overwrite([args.output], args.data)
     for path in args.data:
         if args.pair and os.path.isfile(path) and os.path.exists(args.output):
-            refuse_overwrite([args.output], RunsTable(path, args.pair, args.encoding).paths)
+            listed = read_runs_and_paths(path, args.pair, encoding=args.encoding).paths
+            refuse_overwrite([args.output], listed)
     with scheduler(args.scheduler):
         result = fit(
             args.data,

@@ -34,26 +34,24 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: list[str]) -> None:
     args = _parser().parse_args(argv)
 
-    from difficulty_metric.inputs.runs_table import read_runs_and_paths
+    from difficulty_metric.commands.leaderboard import leaderboard
+    from difficulty_metric.commands.read_runs import read_runs_and_paths
     from difficulty_metric.parallel import scheduler
-    from difficulty_metric.ranking import leaderboard
     from difficulty_metric.report.files import board_files, check_plot_path
-    from difficulty_metric.scoring.families import family_name
     from difficulty_metric.storage import refuse_overwrite, write_whole
 
     check_plot_path(args.plot)
-    wanted = set(map(family_name, args.metrics or ()))
-    runs, inputs = read_runs_and_paths(
+    read = read_runs_and_paths(
         args.runs,
         args.pair,
-        args.by,
-        args.reference,
-        args.encoding,
-        lambda metric: family_name(metric) in wanted,
+        by=args.by,
+        reference=args.reference,
+        encoding=args.encoding,
+        metrics=args.metrics or [],
     )
     with scheduler(args.scheduler):
         board = leaderboard(
-            runs,
+            read.runs,
             args.pair,
             args.metrics,
             estimator=args.estimator,
@@ -65,7 +63,7 @@ def main(argv: list[str]) -> None:
             higher_is_better=args.higher_is_better,
         )
     files = board_files(board, args.html, args.plot, args.export)
-    refuse_overwrite(files, [*inputs, args.estimator])
+    refuse_overwrite(files, [*read.paths, args.estimator])
     for path, content in files.items():
         write_whole(path, content)
     print_result(board, args.format)

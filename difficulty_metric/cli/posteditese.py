@@ -21,7 +21,7 @@ def main(argv: list[str]) -> None:
     add_options(parser, "pair", "format", "encoding", "scheduler")
     args = parser.parse_args(argv)
 
-    from difficulty_metric.inputs.text import read_parallel
+    from difficulty_metric.inputs.reading import read_parallel
     from difficulty_metric.parallel import scheduler
     from difficulty_metric.posteditese.measure import measure_posteditese
     from difficulty_metric.posteditese.tag_model import load_tag_model

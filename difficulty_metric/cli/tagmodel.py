@@ -17,7 +17,7 @@ def main(argv: list[str]) -> None:
 
     from pathlib import Path
 
-    from difficulty_metric.inputs.text import read_lines
+    from difficulty_metric.inputs.reading import read_lines
     from difficulty_metric.parallel import scheduler
     from difficulty_metric.posteditese.tag_model import ORDER, fit_tag_model
     from difficulty_metric.storage import refuse_overwrite

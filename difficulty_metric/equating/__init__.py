@@ -1,1 +1,1 @@
-"""Linking test sets, intervals and comparisons."""
+"""Equating: arrays in, arrays out. Nothing here knows of a text, a metric or an estimator."""

@@ -1,65 +1,87 @@
-"""The input of the equating, as arrays.
+"""The input of the equating.
 
     value(system, view) = system + effect(view) + interaction + sampling noise
 
-A *view* is a set of scored segments: a test set, the part of one that a system was judged on, or
-the part that two others share. Values are on the metric's scale, less the view's expected effect.
+A view is a set of scored segments. Values are on the metric's scale, less the view's prior effect.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from difficulty_metric.arrays import Array
 
 
-@dataclass
+@dataclass(frozen=True)
 class Sampling:
     """The sampling error on one view, as the influence of each unit: a document or a segment."""
 
     units: Array
     """Numbered across views, so that shared segments have shared noise."""
-    runs: Array
+    observations: Array
     """A row for each of the view's observations, in their order."""
     prior: Array
-    """The same for the expected effect, which is a mean over these segments too."""
+    """The same for the prior effect, which is a mean over these segments too."""
 
 
-@dataclass
+@dataclass(frozen=True, kw_only=True)
 class Design:
-    """Observations (N of them) on views (T)."""
+    """Observations of systems on views."""
 
+    runs: int
+    """The first so many observations are runs to be ranked. Their systems are numbered first."""
+
+    # For each observation:
     system: Array
     view: Array
     value: Array
-    trusted: Array
-    """Whether the observation may link views."""
-    assumed: Array
-    """A sampling variance for an observation that has no influences; else 0."""
-    looseness: Array
-    """For each system, its interaction as a multiple of the usual."""
-    overlap: Array
-    """T by T: the shared weight of two views over the geometric mean of their weights."""
-    kinship: Array
-    """The same by documents, which is how alike two views' effects and interactions are."""
-    error: Array
-    """For each view, the deviation of its effect from what was expected."""
-    interaction: Array
-    doubt: float
-    """What intervals multiply the interaction by."""
-    usual_variance: Array
-    """For each view, the sampling variance of a typical run."""
+    may_link: Array
+    assumed_variance: Array
+    """Its sampling variance if it has no influences of its own; else 0."""
+
+    # For each system:
+    interaction_scale: Array
+    """Its interaction as a multiple of the usual one."""
+
+    # For each view:
+    testset: Array
+    """The view of the whole test set that it is part of."""
+    origin: Array
+    """Its weight in the scale that scores are put on. All zeros mean the standard test set."""
+    prior_effect: Array
+    effect_sd: Array
+    """The deviation of its effect from the prior effect."""
+    interaction_sd: Array
+    typical_variance: Array
+    """The sampling variance of a typical run."""
     sampling: list[Sampling]
-    common: float
+
+    # For each two views:
+    sampling_correlation: Array
+    """Their overlap by segments."""
+    effect_correlation: Array
+    """Their overlap by documents, which is how alike their effects and interactions are."""
+
+    shared_sampling: float
     """The share of sampling variance that runs on the same segments have in common."""
+    interaction_inflation: float
+    """The least that intervals multiply the interaction by."""
 
-    def variances(self) -> Array:
-        """Each observation's sampling variance, after the expected effect is taken off."""
-        found = self.assumed.copy()
-        for view, sampling in enumerate(self.sampling):
-            found[self.view == view] += ((sampling.runs - sampling.prior) ** 2).sum(axis=1)
-        return found
+    @cached_property
+    def rows_by_view(self) -> list[Array]:
+        """For each view, the numbers of its observations."""
+        return [np.flatnonzero(self.view == view) for view in range(len(self.origin))]
 
-    def rows_by_system(self, mask: Array | bool = True) -> list[Array]:
-        """For each system, the numbers of its observations where `mask` holds."""
-        return [np.flatnonzero((self.system == s) & mask) for s in range(len(self.looseness))]
+    @cached_property
+    def rows_by_system(self) -> list[Array]:
+        """For each system, the numbers of its observations."""
+        return [np.flatnonzero(self.system == s) for s in range(len(self.interaction_scale))]
+
+    @cached_property
+    def sampling_variance(self) -> Array:
+        """Of each observation's value, from which the prior effect has been taken."""
+        variances = self.assumed_variance.copy()
+        for rows, sampling in zip(self.rows_by_view, self.sampling, strict=True):
+            variances[rows] += ((sampling.observations - sampling.prior) ** 2).sum(axis=1)
+        return variances

@@ -1,6 +1,8 @@
-"""The error of any estimate that is a weighted sum of the observations.
+"""The variance of any estimate that is a weighted sum of the observations.
 
-Three independent parts add up: sampling, the unexplained effects of the views, and interactions.
+Such an estimate is `coefficients @ design.value`. Its error is a sum of independent noises of
+variance 1, each times a *loading*, so its variance is the sum of its squared loadings. The noises
+are of three kinds: the views' unexplained effects, sampling, and each system's interactions.
 """
 
 import numpy as np
@@ -9,98 +11,121 @@ from difficulty_metric.arrays import Array
 from difficulty_metric.equating.design import Design
 from difficulty_metric.equating.linking import Linking
 
-Z95 = 1.959963984540054
 
+class ErrorModel:
+    """Variances for a design. Each row of `coefficients` is one estimate."""
 
-def small_sample_factor(units: float) -> float:
-    """sqrt(n / (n - 1)) * t(0.975, n - 1) / z(0.975), by Fisher's series, for n of 5 or more."""
-    step = 1 / (units - 1)
-    return float((1 + step) ** 0.5 * (1 + step * (1.2104 + step * (1.4401 + step * 1.51))))
-
-
-class Errors:
-    """Errors of `coefficients @ design.value` as estimates of a system's score on the origin.
-
-    `origin` weighs the views whose scale is used; all zeros means the standard test set.
-    """
-
-    def __init__(self, design: Design, linking: Linking, origin: Array) -> None:
-        self.design, self.origin = design, origin
-        values, vectors = np.linalg.eigh(design.kinship)
-        root = vectors * np.sqrt(values.clip(0))
-        # What the linked systems show may widen the calibration's intervals, but not narrow them.
-        self._effects = root * (design.error * max(linking.error_multiple, 1))[:, None]
-        self._likings = (
-            root * (design.interaction * max(linking.interaction_multiple, design.doubt))[:, None]
+    def __init__(self, design: Design, linking: Linking) -> None:
+        self._design = design
+        eigenvalues, eigenvectors = np.linalg.eigh(design.effect_correlation)
+        correlation_root = eigenvectors * np.sqrt(eigenvalues.clip(0))
+        # What the anchors show may widen the calibration's intervals, but not narrow them.
+        effect_multiple = max(linking.effect_multiple, 1)
+        interaction_multiple = max(linking.interaction_multiple, design.interaction_inflation)
+        # Each of these has a row of loadings for each view.
+        self._effects = correlation_root * (design.effect_sd * effect_multiple)[:, None]
+        self._interactions = (
+            correlation_root * (design.interaction_sd * interaction_multiple)[:, None]
         )
-        self._on_view = [np.flatnonzero(design.view == view) for view in range(len(origin))]
-        self._of_system = design.rows_by_system()
-        self._units = 1 + max(int(sampling.units.max()) for sampling in design.sampling)
+        self._unit_count = 1 + max(int(sampling.units.max()) for sampling in design.sampling)
 
-    def variances(self, coefficients: Array, systems: Array) -> Array:
-        """Of each row's estimate; `systems` says whose score each row estimates."""
-        total: Array = (self._outer(coefficients) ** 2).sum(axis=1)
-        for system in range(len(self._of_system)):
-            loadings = self._liking(coefficients, system)
-            loadings[systems == system] -= self.origin @ self._likings
-            total += (loadings**2).sum(axis=1) * self.design.looseness[system] ** 2
-        return total
+    def score_variances(self, coefficients: Array, systems: Array) -> Array:
+        """Of estimates of systems' scores on the origin. `systems` says whose each row is."""
+        design = self._design
+        variances = _sum_of_squares(self._common_loadings(coefficients))
+        on_origin = design.origin @ self._interactions
+        for system, scale in enumerate(design.interaction_scale):
+            loadings = self._interaction_loadings(coefficients, system)
+            # A system's true score on the origin includes its interaction there.
+            loadings[systems == system] -= on_origin
+            variances += scale**2 * _sum_of_squares(loadings)
+        return variances
+
+    def effect_variances(self, weights: Array) -> Array:
+        """Of each view's estimated effect, `weights @ design.value`, against the origin's."""
+        true_effects = np.eye(len(weights))
+        variances = _sum_of_squares(self._common_loadings(-weights, true_effects))
+        for system, scale in enumerate(self._design.interaction_scale):
+            variances += scale**2 * _sum_of_squares(self._interaction_loadings(weights, system))
+        return variances
 
     def difference_variances(self, coefficients: Array) -> Array:
-        """Of each difference between rows, where row s estimates system s.
+        """Systems by systems: of each difference, where row s estimates system s.
 
         Two systems are compared as if they were one, which is the hypothesis under test. So where
         they ran on the same segments their interactions cancel, and the comparison is paired.
         """
-        count, view = len(coefficients), self.design.view
-        square = self.design.looseness[:count] ** 2
-        outer = self._outer(coefficients)
-        gram = outer @ outer.T
-        for system, looseness in enumerate(self.design.looseness):
-            loadings = self._liking(coefficients, system) * looseness
-            gram += loadings @ loadings.T
-        variances: Array = np.diag(gram) + np.diag(gram)[:, None] - 2 * gram
-        rows = np.concatenate(self._of_system[:count])
-        starts = np.cumsum([0, *map(len, self._of_system[: count - 1])])
-        own, likings = coefficients[self.design.system[rows], rows], self._likings[view[rows]]
+        common = self._common_loadings(coefficients)
+        covariance = common @ common.T
+        for system, scale in enumerate(self._design.interaction_scale):
+            loadings = scale * self._interaction_loadings(coefficients, system)
+            covariance += loadings @ loadings.T
+        own = np.diag(covariance)
+        as_two_systems = own + own[:, None] - 2 * covariance
+        variances: Array = (as_two_systems + self._change_if_one_system(coefficients)).clip(0)
+        return variances
+
+    def _change_if_one_system(self, coefficients: Array) -> Array:
+        """What the variance of a - b gains if a and b have the same interactions.
+
+        With loadings x on a's interactions and y on b's, and their scales s and t, the term
+        s^2 |x|^2 + t^2 |y|^2 becomes (s^2 + t^2) / 2 * |x + y|^2.
+        """
+        design = self._design
+        count = len(coefficients)
+        squared_scales = design.interaction_scale[:count] ** 2
+        rows_by_system = design.rows_by_system[:count]
+        rows = np.concatenate(rows_by_system)
+        first_rows = np.cumsum([0, *map(len, rows_by_system[:-1])])
+        in_own_estimate = coefficients[design.system[rows], rows]
+        interactions = self._interactions[design.view[rows]]
+
+        changes = np.zeros((count, count))
         for a in range(count):
-            of_a = self._liking(coefficients, a)
-            of_a = of_a[a] - of_a
-            of_b = np.add.reduceat((coefficients[a, rows] - own)[:, None] * likings, starts)
-            apart = square[a] * (of_a**2).sum(axis=1) + square * (of_b**2).sum(axis=1)
-            variances[a] += (square[a] + square) / 2 * ((of_a + of_b) ** 2).sum(axis=1) - apart
-        return variances.clip(0)
+            # Each of these has a row for each b.
+            on_a = self._interaction_loadings(coefficients, a)
+            x = on_a[a] - on_a
+            in_difference = coefficients[a, rows] - in_own_estimate
+            y = np.add.reduceat(in_difference[:, None] * interactions, first_rows)
+            apart = squared_scales[a] * _sum_of_squares(x) + squared_scales * _sum_of_squares(y)
+            together = (squared_scales[a] + squared_scales) / 2 * _sum_of_squares(x + y)
+            changes[a] = together - apart
+        return changes
 
-    def effect_variances(self, weights: Array) -> Array:
-        """Of each view's estimated effect, `weights @ design.value`, against the origin's."""
-        total: Array = (self._outer(-weights, np.eye(len(weights))) ** 2).sum(axis=1)
-        for system, looseness in enumerate(self.design.looseness):
-            total += (self._liking(weights, system) ** 2).sum(axis=1) * looseness**2
-        return total
-
-    def _liking(self, coefficients: Array, system: int) -> Array:
-        rows = self._of_system[system]
-        loadings: Array = coefficients[:, rows] @ self._likings[self.design.view[rows]]
+    def _interaction_loadings(self, coefficients: Array, system: int) -> Array:
+        """On one system's interactions, before its `interaction_scale`."""
+        rows = self._design.rows_by_system[system]
+        loadings: Array = coefficients[:, rows] @ self._interactions[self._design.view[rows]]
         return loadings
 
-    def _outer(self, coefficients: Array, on_views: Array | float = 0.0) -> Array:
-        """Loadings on independent unit noises: views' effects, and sampling."""
-        design = self.design
-
-        def by_view(values: Array) -> Array:
-            return np.column_stack([values[:, rows].sum(axis=1) for rows in self._on_view])
-
-        exposed = by_view(coefficients) + on_views - self.origin
-        sampled = np.zeros((len(coefficients), self._units))
-        for view, (rows, sampling) in enumerate(zip(self._on_view, design.sampling, strict=True)):
-            sampled[:, sampling.units] += coefficients[:, rows] @ sampling.runs
-            sampled[:, sampling.units] -= np.outer(exposed[:, view], sampling.prior)
-        assumed = coefficients * np.sqrt(design.assumed)
+    def _common_loadings(self, coefficients: Array, on_views: Array | float = 0.0) -> Array:
+        """On all noises but the interactions. `on_views` adds views' true effects to the error."""
+        design = self._design
+        # How much of each view's effect is left in the estimate.
+        exposure = self._sum_by_view(coefficients) + on_views - design.origin
+        assumed = coefficients * np.sqrt(design.assumed_variance)
         return np.hstack(
             [
-                exposed @ self._effects,
-                sampled,
-                by_view(assumed) * design.common**0.5,
-                assumed[:, design.assumed > 0] * (1 - design.common) ** 0.5,
+                exposure @ self._effects,
+                self._sampling_loadings(coefficients, exposure),
+                self._sum_by_view(assumed) * np.sqrt(design.shared_sampling),
+                assumed[:, design.assumed_variance > 0] * np.sqrt(1 - design.shared_sampling),
             ]
         )
+
+    def _sampling_loadings(self, coefficients: Array, exposure: Array) -> Array:
+        """On each unit: its influence on the observations, less that on the prior effects."""
+        loadings = np.zeros((len(coefficients), self._unit_count))
+        for view, sampling in enumerate(self._design.sampling):
+            rows = self._design.rows_by_view[view]
+            loadings[:, sampling.units] += coefficients[:, rows] @ sampling.observations
+            loadings[:, sampling.units] -= np.outer(exposure[:, view], sampling.prior)
+        return loadings
+
+    def _sum_by_view(self, values: Array) -> Array:
+        return np.column_stack([values[:, rows].sum(axis=1) for rows in self._design.rows_by_view])
+
+
+def _sum_of_squares(loadings: Array) -> Array:
+    total: Array = (loadings**2).sum(axis=1)
+    return total

@@ -1,78 +1,74 @@
-"""Adjusted scores and their errors on the metric's scale, and which further run would help most."""
+"""Solve a design: each view's effect, and the errors of adjusted scores, on the metric's scale."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from difficulty_metric.arrays import Array
 from difficulty_metric.equating.design import Design
-from difficulty_metric.equating.intervals import Errors
-from difficulty_metric.equating.linking import link
+from difficulty_metric.equating.intervals import ErrorModel
+from difficulty_metric.equating.linking import Linking, link
 
-_ROWS_AT_ONCE = 256
+_RUNS_AT_ONCE = 256
 
 
+@dataclass(frozen=True)
 class Solution:
-    """The equating of a design whose first `runs` observations are the runs to be ranked.
+    """A run's adjusted value is its own less its view's effect. Errors are standard errors."""
 
-    Their systems are numbered from 0; probes come after them. `effects` are what the estimator
-    expected of the views, and `origin` weighs the views whose scale is used.
-    """
+    effects: Array
+    """Each view's, against the origin: the same for every system that ran on it."""
+    effect_errors: Array
+    run_errors: Array
+    shares: Array
+    """Systems by runs: a system's value is this weighted mean of its adjusted runs."""
+    system_errors: Array
+    difference_errors: Array
+    """Systems by systems."""
+    system_coefficients: Array
+    """Systems by observations: how each system's value follows from `design.value`."""
+    linking: Linking
 
-    def __init__(self, design: Design, runs: int, effects: Array, origin: Array) -> None:
-        self.design, self.linking = design, link(design)
-        errors = Errors(design, self.linking, origin)
-        weights = self.linking.weights - origin @ self.linking.weights
-        systems, views = design.system[:runs], design.view[:runs]
-        self.effects: Array = effects - origin @ effects + weights @ design.value
-        """Each view's effect against the origin: the same for every system that ran on it."""
-        self.effect_errors = np.sqrt(errors.effect_variances(weights))
 
-        def run_variances(rows: Array) -> Array:
-            coefficients = -weights[views[rows]]
-            coefficients[np.arange(len(rows)), rows] += 1
-            return errors.variances(coefficients, systems[rows])
+def solve(design: Design) -> Solution:
+    """Link the views, and find the error of every effect, run, system and difference."""
+    linking = link(design)
+    errors = ErrorModel(design, linking)
+    effect_weights = linking.weights - design.origin @ linking.weights
+    prior_effects = design.prior_effect - design.origin @ design.prior_effect
 
-        pieces = np.array_split(np.arange(runs), -(-runs // _ROWS_AT_ONCE))
-        self.run_errors = np.sqrt(np.concatenate(list(map(run_variances, pieces))))
-        self.shares = self._shares(systems, views)
-        """Systems by runs: a system's score is this weighted mean of its adjusted runs."""
-        self._on_views = self.shares @ np.eye(len(origin))[views]
-        self._own_variances = self.shares**2 @ self.linking.noise[views]
-        coefficients = -self._on_views @ weights
-        coefficients[:, :runs] += self.shares
-        self._coefficients = coefficients
-        self.system_errors = np.sqrt(errors.variances(coefficients, np.arange(len(coefficients))))
-        self.difference_errors = np.sqrt(errors.difference_variances(coefficients))
+    shares = _shares(design, linking)
+    shares_by_view = shares @ np.eye(len(design.origin))[design.view[: design.runs]]
+    coefficients = -shares_by_view @ effect_weights
+    coefficients[:, : design.runs] += shares
+    return Solution(
+        effects=prior_effects + effect_weights @ design.value,
+        effect_errors=np.sqrt(errors.effect_variances(effect_weights)),
+        run_errors=np.sqrt(_run_variances(design, errors, effect_weights)),
+        shares=shares,
+        system_errors=np.sqrt(errors.score_variances(coefficients, np.arange(len(shares)))),
+        difference_errors=np.sqrt(errors.difference_variances(coefficients)),
+        system_coefficients=coefficients,
+        linking=linking,
+    )
 
-    def _shares(self, systems: Array, views: Array) -> Array:
-        """By precision. A run against a suspect reference counts only if there is no other."""
-        own = np.arange(systems.max() + 1)[:, None] == systems
-        trusted = own & self.design.trusted[: len(systems)]
-        weights = np.where(trusted.any(axis=1, keepdims=True), trusted, own)
-        weights = weights / self.linking.noise[views]
-        shares: Array = weights / weights.sum(axis=1, keepdims=True)
-        return shares
 
-    def best_next_run(self, a: int, b: int, whole: Array) -> tuple[int, int] | None:
-        """The system and view of the run that would most narrow a - b; None if no one run helps.
+def _run_variances(design: Design, errors: ErrorModel, effect_weights: Array) -> Array:
+    variances = []
+    for start in range(0, design.runs, _RUNS_AT_ONCE):
+        rows = np.arange(start, min(start + _RUNS_AT_ONCE, design.runs))
+        coefficients = -effect_weights[design.view[rows]]
+        coefficients[np.arange(len(rows)), rows] += 1
+        variances.append(errors.score_variances(coefficients, design.system[rows]))
+    return np.concatenate(variances)
 
-        `whole` gives each view's test set. Only a run of one of the two on a test set of the other
-        can cancel their interactions, so those are the candidates. Each is judged by the variance
-        that it would remove: cov(a - b, run)^2 / var(run).
-        """
-        covariance, best = self.linking.covariance, []
-        gap = self._on_views[b] - self._on_views[a]
-        has = {system: set(whole[self._on_views[system] > 0].tolist()) for system in (a, b)}
-        for system, other, sign in ((a, b, 1), (b, a, -1)):
-            own, rows = self._own_variances[system], self.design.system == other
-            weights = (self._coefficients[a] - self._coefficients[b])[rows]
-            # The new run would share the other system's interaction with that test set.
-            paired = np.bincount(whole[self.design.view[rows]], weights, len(whole))
-            paired *= self.design.interaction**2
-            for view in sorted(has[other] - has[system]):
-                reach = -self._on_views[system]
-                reach[view] += 1
-                pull = covariance @ reach
-                total = reach @ pull + own + self.linking.noise[view]
-                gain = (gap @ pull + sign * own - paired[view]) ** 2 / total
-                best.append((float(f"{gain:.9g}"), view, system))
-        return (max(best)[2], max(best)[1]) if best else None
+
+def _shares(design: Design, linking: Linking) -> Array:
+    """By precision. A run that may not link views counts only if its system has no other."""
+    systems = design.system[: design.runs]
+    is_own = np.arange(systems.max() + 1)[:, None] == systems
+    is_sound = is_own & design.may_link[: design.runs]
+    counts = np.where(is_sound.any(axis=1, keepdims=True), is_sound, is_own)
+    precisions = counts / linking.run_variance[design.view[: design.runs]]
+    shares: Array = precisions / precisions.sum(axis=1, keepdims=True)
+    return shares

@@ -1,1 +1,1 @@
-"""Measures of a text, one family a file."""
+"""Measures of a text. An estimator is built on one set of them."""

@@ -7,6 +7,10 @@ import numpy as np
 from difficulty_metric.arrays import Array, positions, unit
 from difficulty_metric.features.subwords import DIGIT, PUNCTUATION, UPPER, Subwords
 
+BLEND_WITHIN_WORD = 0.8
+"""A subword means little without the rest of its word, so it takes most of its neighbour."""
+BLEND_ACROSS_WORDS = 0.35
+"""Enough of the next word to tell two places of a repeated word apart."""
 _WINDOW = 400
 
 
@@ -44,7 +48,8 @@ def in_context(text: Subwords) -> Array:
     """Unit vectors that blend each subword with its neighbours, most within a word."""
     own = text.vectors * np.sqrt(np.minimum(text.widths, 6), dtype=np.float32)[:, None]
     adjacent = text.segments[1:] == text.segments[:-1]
-    blend = (adjacent * np.where(text.continued[1:], 0.8, 0.35)).astype(np.float32)[:, None]
+    shares = np.where(text.continued[1:], BLEND_WITHIN_WORD, BLEND_ACROSS_WORDS)
+    blend = (adjacent * shares).astype(np.float32)[:, None]
     blended = own.copy()
     blended[1:] += own[:-1] * blend
     blended[:-1] += own[1:] * blend
@@ -71,8 +76,8 @@ def literalness(
 def _measures(text: Subwords, other: Subwords, links: Links, back: Links) -> dict[str, Array]:
     def partners(values: Array) -> Array:
         """The partner's value; -1 for a subword whose segment is empty on the other side."""
-        found: Array = np.append(values, -1)[links.partner]
-        return found
+        of_partners: Array = np.append(values, -1)[links.partner]
+        return of_partners
 
     def before(values: Array) -> Array:
         """The previous subword's value; 0 at the start of a segment."""
@@ -127,10 +132,10 @@ def _measures(text: Subwords, other: Subwords, links: Links, back: Links) -> dic
         "mark_changed": ~copied & ~word,
         "poor": cosine < 0.4,
     }
-    found = {name: text.mean(values) for name, values in by_character.items()}
-    found |= {name: text.rate(values) for name, values in by_count.items()}
+    measures = {name: text.mean(values) for name, values in by_character.items()}
+    measures |= {name: text.rate(values) for name, values in by_count.items()}
     for name in ("cosine", "mutual", "run1"):
-        found[f"{name}_squared"] = found[name] ** 2
+        measures[f"{name}_squared"] = measures[name] ** 2
     for name in ("cosine", "run1", "run4"):
-        found[f"{name}_by_length"] = found[name] * text.log_size
-    return found
+        measures[f"{name}_by_length"] = measures[name] * text.log_size
+    return measures

@@ -9,6 +9,7 @@ import numpy as np
 
 from difficulty_metric import parallel
 from difficulty_metric.arrays import Array, lengths
+from difficulty_metric.features.feature import LENGTH, Features, Use, features_of
 from difficulty_metric.features.pipelines import VERSION, annotate, locate_pipeline
 from difficulty_metric.features.wordnet import count_senses
 from difficulty_metric.storage import cached, digest
@@ -23,6 +24,28 @@ TAGS = (
 )
 COLUMNS = (*PAPER, "sentences", *TAGS)
 _SECONDS_A_CHARACTER = 2e-5
+
+
+def linguistic_features(source: Sequence[str]) -> Features:
+    """The measures of an English source, in logs and capped, so that no segment rules a fit."""
+    measures = measure(source, "en")
+    by_aspect = {
+        LENGTH: {"log_length": np.log1p(measures["length"].clip(0, 250))},
+        "polysemy": {
+            "log_polysemy": np.log1p(measures["polysemy"].clip(0, 1000)),
+            "polysemy_per_word": measures["polysemy_per_word"].clip(0, 15),
+        },
+        "structure": {
+            "log_structural_complexity": np.log1p(measures["structural_complexity"].clip(0, 999))
+        },
+        "parts_of_speech": {tag: measures[tag] for tag in TAGS},
+    }
+    features: Features = {}
+    for aspect, values in by_aspect.items():
+        features |= features_of(aspect, Use.SOURCE_ALONE, values)
+    shown = {name: measures[name].astype(int) for name in PAPER}
+    shown["polysemy_per_word"] = measures["polysemy_per_word"]
+    return features | features_of("shown", Use.SHOWN, shown)
 
 
 def measure(source: Sequence[str], language: str) -> dict[str, Array]:

@@ -10,9 +10,12 @@ import numpy as np
 from difficulty_metric import parallel
 from difficulty_metric.arrays import Array, lengths, unit
 from difficulty_metric.features.alignment import literalness
+from difficulty_metric.features.feature import Features, Use, features_of
 from difficulty_metric.features.models import load_model
-from difficulty_metric.features.subwords import Subwords
-from difficulty_metric.features.surface import Features, prefixed, surface_features
+from difficulty_metric.features.subwords import Subwords, split
+from difficulty_metric.features.surface import meaning, subword_features
+from difficulty_metric.inputs.segments import Text
+from difficulty_metric.storage import cached, digest
 
 ENCODER = "sentence-transformers/LaBSE"
 LAYERS = 9
@@ -30,14 +33,28 @@ def _encoder() -> Any:
     return load_model("Encoder", ENCODER, "The neural estimator", LAYERS)[0]
 
 
-def neural_features(source: Subwords, reference: Subwords | None) -> Features:
-    """The source's mean vector; with a reference, its literalness in context."""
+def neural_features(source: Text, reference: Text | None) -> Features:
+    """The surface features, the source's mean vector and, with a reference, its literalness."""
+    source_subwords = split(source)
+    reference_subwords = split(reference) if reference else None
+    key = digest("1", source, reference or [])
+    table = cached("encoded", key, lambda: _measure(source_subwords, reference_subwords))
+    values = {name: table[name] for name in table.dtype.names or ()}
+    features = subword_features(source_subwords, reference_subwords)
+    features |= meaning("source", values.pop("mean_vector"), source_subwords)
+    return features | features_of("literalness", Use.WITH_REFERENCE, values, "neural_")
+
+
+def _measure(source: Subwords, reference: Subwords | None) -> Array:
+    """All that takes the encoder, as one structured array for the cache."""
     vectors = _in_context(source)
-    features = surface_features(source, reference) | {"meaning.source": source.pool(vectors)}
-    if reference is None:
-        return features
-    aligned = literalness(source, vectors, reference, _in_context(reference))
-    return features | prefixed("literalness.neural_", aligned)
+    values = {"mean_vector": source.pool(vectors)}
+    if reference is not None:
+        values |= literalness(source, vectors, reference, _in_context(reference))
+    table = np.empty(len(source.sizes), [(name, "f4", v.shape[1:]) for name, v in values.items()])
+    for name, column in values.items():
+        table[name] = column
+    return table
 
 
 def _in_context(text: Subwords) -> Array:
@@ -50,7 +67,7 @@ def _in_context(text: Subwords) -> Array:
         for window in np.array_split(ranks, -(-len(ranks) // _WINDOW))
     ]
     # One source often comes with several references, so recent windows are kept.
-    known = {w: found for w in set(windows) if (found := _recent.pop(w, None)) is not None}
+    known = {w: kept for w in set(windows) if (kept := _recent.pop(w, None)) is not None}
     fresh = sorted(set(windows) - known.keys(), key=lambda window: (len(window), window))
     known.update(zip(fresh, encode(fresh), strict=True))
     _recent.update(known)
@@ -79,5 +96,5 @@ def encode(windows: list[tuple[int, ...]]) -> list[Array]:
         return []
     encoder = _encoder()
     with ThreadPoolExecutor(encoder.num_encoders) as threads:
-        done = threads.map(batch, parallel.batches(lengths(windows) + 2, _SUBWORDS_A_BATCH))
-        return [vectors for part in done for vectors in part]
+        parts = threads.map(batch, parallel.batches(lengths(windows) + 2, _SUBWORDS_A_BATCH))
+        return [vectors for part in parts for vectors in part]

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from difficulty_metric.errors import InputError, missing_extra
-from difficulty_metric.inputs.text import normalized
+from difficulty_metric.inputs.segments import normalized
 from difficulty_metric.storage import cache_folder
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def annotate(segments: Sequence[str], language: str, parser: bool) -> Iterator[l
 def locate_pipeline(language: str) -> str | Path:
     """The installed package if it has the calibrations' version, or else a fetched folder."""
     name = pipeline_name(language)
-    if any(found.version == VERSION for found in importlib.metadata.distributions(name=name)):
+    if any(package.version == VERSION for package in importlib.metadata.distributions(name=name)):
         return name
     folder = _folder(name)
     if not folder.exists():
@@ -107,8 +107,8 @@ async def _fetch(name: str, folder: Path) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         gateway = Gateway(cache_dir=cache_folder() / "conda")
         specs = [f"spacy-model-{name} =={VERSION}"]
-        found = await gateway.query([_CHANNEL], ["noarch"], specs, recursive=False)
-        record = max((r for records in found for r in records), key=lambda r: r.build_number)
+        answers = await gateway.query([_CHANNEL], ["noarch"], specs, recursive=False)
+        record = max((r for records in answers for r in records), key=lambda r: r.build_number)
         archive = Path(scratch, record.file_name)
         await download_to_path(Client(), record.url, archive)
         if hashlib.sha256(archive.read_bytes()).digest() != record.sha256:

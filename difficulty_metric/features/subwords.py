@@ -84,8 +84,8 @@ class Subwords:
         ranks, where = np.unique(self.ranks, return_inverse=True)
         packed = _table("vectors")[ranks]
         vectors = np.hstack([packed >> 4, packed & 15]).astype(np.float32) - np.float32(7.5)
-        found: Array = unit(vectors)[where]
-        return found
+        of_subwords: Array = unit(vectors)[where]
+        return of_subwords
 
 
 @cache
@@ -133,9 +133,9 @@ def _longest_known(
     rows = np.minimum(np.searchsorted(_table("hashes"), hashes), len(_table("hashes")) - 1)
     ranks = np.where(_table("hashes")[rows] == hashes, _table("ranks")[rows], 0)[where]
     first = np.cumsum(widths) - widths
-    found = np.maximum.reduceat((positions(widths) + 1) * (ranks > 0), first)
-    ranks = ranks[first + np.maximum(found, 1) - 1].astype(np.int64)
-    return ranks, np.where(found, found, widths)
+    longest = np.maximum.reduceat((positions(widths) + 1) * (ranks > 0), first)
+    ranks = ranks[first + np.maximum(longest, 1) - 1].astype(np.int64)
+    return ranks, np.where(longest, longest, widths)
 
 
 def split(segments: Sequence[str]) -> Subwords:

@@ -4,81 +4,100 @@ import numpy as np
 
 from difficulty_metric.arrays import Array, unit
 from difficulty_metric.features.alignment import in_context, literalness
-from difficulty_metric.features.subwords import DIGIT, PUNCTUATION, SYMBOL, UPPER, Subwords
+from difficulty_metric.features.feature import LENGTH, Features, Use, features_of
+from difficulty_metric.features.subwords import DIGIT, PUNCTUATION, SYMBOL, UPPER, Subwords, split
+from difficulty_metric.inputs.segments import Text
 
-Features = dict[str, Array]
-"""A value or a vector for each segment, by a name of the form 'aspect.feature'."""
+DAMPING_SUBWORDS = 8
+"""A segment this long has its shares halved for heads that judge single segments, as "HOW???" is
+not hard for being all capitals and punctuation. Test-set means weigh such segments little."""
+LENGTH_BENDS = (6, 14, 29, 60)
+"""Subwords at which the effect of length may change: a phrase, a short and a long sentence, and a
+paragraph."""
 
 _COMMA, _FULL_STOP, _LAST_ASCII, _FIRST_CJK = 117, 119, 200, 2700
 """Ranks in the vocabulary, which begins with single characters in Unicode's order."""
+_RANK_BITS = 20
 
 
-def prefixed(prefix: str, features: Features) -> Features:
-    """The features with `prefix` before each name."""
-    return {prefix + name: values for name, values in features.items()}
-
-
-def surface_features(source: Subwords, reference: Subwords | None) -> Features:
+def surface_features(source: Text, reference: Text | None) -> Features:
     """The source's length and topic, each side's vocabulary and form, and literalness."""
-    features = _one_side("source", source) | _length(source)
-    features["meaning.source_topic"] = source.pool(source.vectors)
-    if reference is None:
-        return features
-    gap = np.log((reference.sizes + 1) / (source.sizes + 1)).clip(-1, 1)
-    aligned = literalness(source, in_context(source), reference, in_context(reference))
-    aligned |= {"length_gap": np.abs(gap), "length_gap_squared": gap**2}
-    return features | _one_side("reference", reference) | prefixed("literalness.", aligned)
+    return subword_features(split(source), split(reference) if reference else None)
 
 
-def _one_side(side: str, text: Subwords) -> Features:
-    mark = text.kinds == PUNCTUATION
-    distinct = np.unique(text.segments << 20 | text.ranks, return_counts=True)[0]
-    vocabulary = {
+def subword_features(source: Subwords, reference: Subwords | None) -> Features:
+    """`surface_features` of texts that are already split."""
+    damping = _damping(source)
+    features = features_of(LENGTH, Use.SOURCE_ALONE, {"damping": damping})
+    for aspect, values in (("vocabulary", _vocabulary(source)), ("form", _form(source))):
+        damped = {key: column * damping for key, column in values.items()}
+        features |= features_of(aspect, Use.WITH_REFERENCE, values, "source_")
+        features |= features_of(aspect, Use.SOURCE_ALONE, damped, "alone_")
+    features |= features_of(LENGTH, Use.SOURCE_ALONE, _length(source), "source_")
+    features |= meaning("source_topic", source.pool(source.vectors), source)
+    shown = {"subwords": source.sizes, "rare_share": source.mean(source.rarity > 0.8)}
+    features |= features_of("shown", Use.SHOWN, shown)
+    if reference is not None:
+        features |= _reference_features(source, reference)
+    return features
+
+
+def meaning(label: str, mean_vectors: Array, source: Subwords) -> Features:
+    """The direction of each source segment's mean vector, damped for short segments."""
+    damped = unit(mean_vectors) * _damping(source)[:, None].astype(np.float32)
+    return features_of("meaning", Use.SOURCE_ALONE, {label: damped})
+
+
+def _reference_features(source: Subwords, reference: Subwords) -> Features:
+    alignment = literalness(source, in_context(source), reference, in_context(reference))
+    length_gap = np.log((reference.sizes + 1) / (source.sizes + 1)).clip(-1, 1)
+    alignment["length_gap"] = np.abs(length_gap)
+    alignment["length_gap_squared"] = length_gap**2
+    return (
+        features_of("vocabulary", Use.WITH_REFERENCE, _vocabulary(reference), "reference_")
+        | features_of("form", Use.WITH_REFERENCE, _form(reference), "reference_")
+        | features_of("literalness", Use.WITH_REFERENCE, alignment)
+    )
+
+
+def _damping(source: Subwords) -> Array:
+    return source.sizes / (source.sizes + DAMPING_SUBWORDS)
+
+
+def _vocabulary(text: Subwords) -> dict[str, Array]:
+    starts_word = ~text.continued & (text.kinds < PUNCTUATION)
+    # With counts, numpy sorts, which is several times faster here than its hashing.
+    distinct, _ = np.unique(text.segments << _RANK_BITS | text.ranks, return_counts=True)
+    distinct_counts = np.bincount(distinct >> _RANK_BITS, minlength=len(text.sizes))
+    return {
         "subword_width": np.log1p(text.rate(text.widths)),
-        "word_starts": np.log(0.1 + text.rate(~text.continued & (text.kinds < PUNCTUATION))),
+        "word_starts": np.log(0.1 + text.rate(starts_word)),
         "short": text.mean(text.widths <= 3),
         "continued": text.mean(text.continued),
         "continued_count": text.rate(text.continued),
         "rarity": text.mean(text.rarity),
         "rarity_count": text.rate(text.rarity),
         **{f"rarity_over_{k}": text.mean(text.rarity > k / 100) for k in (30, 55, 80)},
-        "distinct": np.maximum(
-            np.bincount(distinct >> 20, minlength=len(text.sizes)) / np.maximum(text.sizes, 1), 0.5
-        ),
+        "distinct": np.maximum(distinct_counts / np.maximum(text.sizes, 1), 0.5),
     }
+
+
+def _form(text: Subwords) -> dict[str, Array]:
+    is_mark = text.kinds == PUNCTUATION
     form = {
         "comma": text.rate(text.ranks == _COMMA),
         "full_stop": text.rate(text.ranks == _FULL_STOP),
-        "typographic": text.rate(mark & (text.ranks > _LAST_ASCII) & (text.ranks < _FIRST_CJK)),
+        "typographic": text.rate(is_mark & (text.ranks > _LAST_ASCII) & (text.ranks < _FIRST_CJK)),
     }
     kinds = {"capital": UPPER, "number": DIGIT, "mark": PUNCTUATION, "symbol": SYMBOL}
     for name, kind in kinds.items():
         form[name] = text.mean(text.kinds == kind)
         form[f"{name}_count"] = text.rate(text.kinds == kind)
-    return prefixed(f"vocabulary.{side}_", vocabulary) | prefixed(f"form.{side}_", form)
+    return form
 
 
-def _length(source: Subwords) -> Features:
-    size = source.log_size
-    bends = {f"log_over_{n}": np.maximum(size - np.log1p(n), 0) for n in (6, 14, 29, 60)}
-    return prefixed("length.source_", {"log": size, "inverse": 1 / (source.sizes + 3)} | bends)
-
-
-def with_source_alone(features: Features, source: Subwords) -> Features:
-    """The features, with the source's own damped for short segments, under the name 'alone_'.
-
-    Heads without a reference judge single segments, and "HOW???" is not hard for being all
-    capitals and punctuation. Test-set means weigh such segments little, and use the plain ones.
-    """
-    damping = source.sizes / (source.sizes + 8)
-    found = {"length.damping": damping}
-    for name, values in features.items():
-        aspect, _, rest = name.partition(".")
-        if aspect == "meaning":
-            found[name] = unit(values) * damping[:, None].astype(np.float32)
-        else:
-            found[name] = values
-        if aspect in ("vocabulary", "form") and rest.startswith("source_"):
-            found[f"{aspect}.alone_{rest.removeprefix('source_')}"] = values * damping
-    shown = {"subwords": source.sizes, "rare_share": source.mean(source.rarity > 0.8)}
-    return found | prefixed("shown.", shown)
+def _length(source: Subwords) -> dict[str, Array]:
+    length = {"log": source.log_size, "inverse": 1 / (source.sizes + 3)}
+    for bend in LENGTH_BENDS:
+        length[f"log_over_{bend}"] = np.maximum(source.log_size - np.log1p(bend), 0)
+    return length

@@ -1,1 +1,1 @@
-"""Text files, the runs table, score files and mt-metrics-eval folders."""
+"""Reading and checking: from files and Python lists to test sets and runs."""

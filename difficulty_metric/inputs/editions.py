@@ -1,15 +1,15 @@
 """Folders in the layout of mt-metrics-eval: one edition of a shared task, a file set per pair."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.reading import read_lines, read_scores
 from difficulty_metric.inputs.runs import TestSet
-from difficulty_metric.inputs.scores import Scores, read_scores
-from difficulty_metric.inputs.text import check_same_length, read_lines
+from difficulty_metric.inputs.scores import Scores
+from difficulty_metric.inputs.segments import check_same_length
 from difficulty_metric.languages import Pair, parse_pair
 from difficulty_metric.storage import StrPath
 
@@ -19,14 +19,6 @@ _SCORE_SUFFIX = ".seg.score"
 def is_human(system: str) -> bool:
     """Whether a name among an edition's systems stands for a human translation."""
     return system.startswith("ref") or system.lower().startswith("human")
-
-
-def reference_label(testset: TestSet, metric: str | None) -> str:
-    """What a score file's name ends in: the reference's name, or 'src' for a metric without one."""
-    if not testset.references or (metric or "").startswith(("cometkiwi", "gemba")):
-        return "src"
-    found = re.search(r"\.(ref\w+)\.txt$", testset.reference_names[0])
-    return found[1] if found else "refA"
 
 
 @dataclass
@@ -90,6 +82,7 @@ class EditionPair:
             [self._read(self.reference_paths[name]) for name in names],
             [document for _, document in self._labels] if self._labels else None,
             [str(self.reference_paths[name]) for name in names],
+            self.pair,
         )
 
     def outputs(self) -> dict[str, list[str]]:
@@ -143,10 +136,10 @@ def read_edition(folder: StrPath, encoding: str = "utf-8") -> list[EditionPair]:
 def find_pair(folder: StrPath, pair: str, encoding: str = "utf-8") -> EditionPair:
     """One language pair of an mt-metrics-eval folder, however the pair is spelled."""
     pairs = read_edition(folder, encoding)
-    found = [p for p in pairs if p.code.lower() == pair.lower()] or [
-        p for p in pairs if p.pair == parse_pair(pair)
-    ]
-    if len(found) != 1:
-        choices = ", ".join(p.code for p in found or pairs)
+    matches = [data for data in pairs if data.code.lower() == pair.lower()]
+    if not matches:
+        matches = [data for data in pairs if data.pair == parse_pair(pair)]
+    if len(matches) != 1:
+        choices = ", ".join(data.code for data in matches or pairs)
         raise InputError(f"{folder} has no one pair {pair}. Choose from: {choices}.")
-    return found[0]
+    return matches[0]

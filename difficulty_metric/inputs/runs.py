@@ -1,38 +1,55 @@
 """Test sets, and the runs of systems on them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from difficulty_metric.errors import InputError
-from difficulty_metric.inputs.text import as_references, as_segments, check_same_length
+from difficulty_metric.inputs.segments import (
+    Text,
+    as_references,
+    as_segments,
+    check_same_length,
+    pick,
+)
+from difficulty_metric.languages import UNKNOWN_PAIR, Pair, parse_pair
 from difficulty_metric.storage import digest
 
 
-@dataclass(eq=False)
 class TestSet:
-    """Source segments, with any number of references and, if known, a document id per segment."""
+    """Source segments, with any number of references and, if known, a document id per segment.
+
+    Without a `pair`, it takes the one that `leaderboard` or `fit` is given.
+    """
 
     __test__ = False
 
-    name: str
-    source: Sequence[str] = field(repr=False)
-    references: Sequence[Sequence[str]] = field(default=(), repr=False)
-    documents: Sequence[str] | None = field(default=None, repr=False)
-    reference_names: Sequence[str] = field(default=(), repr=False)
-
-    def __post_init__(self) -> None:
-        self.source = as_segments(self.source, f"The source of {self.name}")
-        self.references = as_references(self.references, len(self.source))
-        self.reference_names = self.reference_names or [
-            f"reference {number} of {self.name}" for number in range(1, len(self.references) + 1)
+    def __init__(
+        self,
+        name: str,
+        source: Text,
+        references: Sequence[Text] = (),
+        documents: Sequence[str] | None = None,
+        reference_names: Sequence[str] = (),
+        pair: str | Pair = UNKNOWN_PAIR,
+    ) -> None:
+        self.name = name
+        self.pair = parse_pair(pair)
+        self.source = as_segments(source, f"The source of {name}")
+        self.references = as_references(references, len(self.source))
+        self.reference_names = list(reference_names) or [
+            f"reference {number} of {name}" for number in range(1, len(self.references) + 1)
         ]
-        if self.documents is not None:
-            self.documents = [str(document).strip() for document in self.documents]
-            check_same_length({f"the source of {self.name}": self, "documents": self.documents})
+        self.documents = None
+        if documents is not None:
+            self.documents = [str(document).strip() for document in documents]
+            check_same_length({f"the source of {name}": self, "documents": self.documents})
+
+    def __repr__(self) -> str:
+        return f"TestSet(name={self.name!r})"
 
     def __len__(self) -> int:
         return len(self.source)
@@ -50,6 +67,7 @@ class TestSet:
             [pick(reference, lines) for reference in self.references],
             self.documents and pick(self.documents, lines),
             self.reference_names,
+            self.pair,
         )
 
 
@@ -63,7 +81,7 @@ class Run:
 
     system: str
     testset: TestSet
-    hypothesis: Sequence[str] | None = field(default=None, repr=False)
+    hypothesis: Text | None = field(default=None, repr=False)
     metric: str | None = None
     scores: Sequence[float | None] | None = field(default=None, repr=False)
     score: float | None = None
@@ -101,9 +119,14 @@ class Run:
         return Run(self.system, testset, None, self.metric, scores, signature=self.signature)
 
 
-def pick(text: Sequence[str], lines: Sequence[int]) -> list[str]:
-    """These segments of a text, counted from 0."""
-    return [text[line] for line in lines]
+def testsets_of(runs: Iterable[Run]) -> list[TestSet]:
+    """The runs' test sets, each once, in order of first appearance."""
+    return list(dict.fromkeys(run.testset for run in runs))
+
+
+def outputs_on(testset: TestSet, runs: Iterable[Run]) -> dict[str, Text]:
+    """Each system's output on one test set."""
+    return {run.system: run.hypothesis for run in runs if run.testset is testset and run.hypothesis}
 
 
 def _as_scores(scores: Sequence[float | None], origin: str) -> list[float | None]:

@@ -10,7 +10,7 @@ from difficulty_metric.arrays import Array, lengths
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.pipelines import PIPELINES, VERSION
 from difficulty_metric.features.tags import Tagged, Tokens, tag_texts
-from difficulty_metric.inputs.text import normalized
+from difficulty_metric.inputs.segments import normalized
 from difficulty_metric.languages import Pair
 from difficulty_metric.posteditese.density import lexical_density
 from difficulty_metric.posteditese.length import length_ratio
@@ -23,7 +23,7 @@ from difficulty_metric.posteditese.variety import (
     type_token_ratio,
 )
 
-Outcome = Array | str
+Replicates = Array | str
 """An indicator's replicates for one text, or the reason that there are none."""
 
 _SEGMENTED = {"zh", "ja"}
@@ -51,8 +51,8 @@ class Corpus:
         self._texts = [list(map(normalized, text)) for text in texts]
         self._pair, self._groups, self._models, self._asked = pair, groups, models, sample_size
 
-    def outcomes(self) -> dict[str, list[Outcome]]:
-        """For each indicator, each text's outcome."""
+    def replicates(self) -> dict[str, list[Replicates]]:
+        """For each indicator, each text's replicates."""
         groups = self._groups
         return {
             "type_token_ratio": self._each(self._words, self._type_token_ratio),
@@ -88,8 +88,8 @@ class Corpus:
         return notes
 
     def _each(
-        self, texts: list[Tokens] | str, indicator: Callable[[Tokens], Outcome]
-    ) -> list[Outcome]:
+        self, texts: list[Tokens] | str, indicator: Callable[[Tokens], Replicates]
+    ) -> list[Replicates]:
         return [texts] * len(self._texts) if isinstance(texts, str) else list(map(indicator, texts))
 
     @cached_property
@@ -121,17 +121,17 @@ class Corpus:
         sizes = [len(words.numbers) for words in self._words]
         return max(min(size for size in sizes if 2 * size >= median_high(sizes)), 1)
 
-    def _type_token_ratio(self, words: Tokens) -> Outcome:
+    def _type_token_ratio(self, words: Tokens) -> Replicates:
         if 0 < 2 * len(words.numbers) < self._sample_size:
             return f"A text has under half of the sample size, {self._sample_size:,} tokens."
         return type_token_ratio(words, self._sample_size, self._groups)
 
-    def _rarefied(self, words: Tokens) -> Outcome:
+    def _rarefied(self, words: Tokens) -> Replicates:
         if 0 < len(words.numbers) < self._sample_size:
             return f"A text is shorter than the sample size, {self._sample_size:,} tokens."
         return rarefied_type_token_ratio(words, self._sample_size, self._groups)
 
-    def _perplexity_difference(self, tags: Tokens) -> Outcome:
+    def _perplexity_difference(self, tags: Tokens) -> Replicates:
         source, target = self._models
         if source and target:
             return perplexity_difference(tags, source, target, self._groups)

@@ -4,7 +4,7 @@ import numpy as np
 
 from difficulty_metric.arrays import Array
 from difficulty_metric.features.tags import UNIVERSAL, Tokens
-from difficulty_metric.posteditese.jackknife import ratio
+from difficulty_metric.jackknife import ratio
 
 _CONTENT = np.isin(UNIVERSAL, ["ADJ", "ADV", "NOUN", "PROPN", "VERB"])
 _WORD = np.array(UNIVERSAL) != "PUNCT"

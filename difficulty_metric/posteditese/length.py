@@ -3,7 +3,7 @@
 import numpy as np
 
 from difficulty_metric.arrays import Array
-from difficulty_metric.posteditese.jackknife import ratio
+from difficulty_metric.jackknife import ratio
 
 
 def length_ratio(source: Array, target: Array, groups: Array) -> Array:

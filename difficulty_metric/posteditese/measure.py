@@ -7,11 +7,11 @@ from difficulty_metric import __version__
 from difficulty_metric.arrays import Array
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.runs import TestSet
-from difficulty_metric.inputs.text import as_segments, check_same_length
+from difficulty_metric.inputs.segments import as_segments, check_same_length
+from difficulty_metric.jackknife import MIN_GROUPS, Estimate, estimate, group_segments
 from difficulty_metric.languages import Pair, parse_pair
 from difficulty_metric.posteditese import audit
-from difficulty_metric.posteditese.corpus import Corpus, Outcome
-from difficulty_metric.posteditese.jackknife import MIN_GROUPS, Estimate, estimate, group_segments
+from difficulty_metric.posteditese.corpus import Corpus, Replicates
 from difficulty_metric.posteditese.result import INDICATORS, MeasuredText, Measurement, PostEditese
 from difficulty_metric.posteditese.tag_model import TagModel, bundled_model
 from difficulty_metric.posteditese.texts import as_named_texts, text_notes
@@ -50,7 +50,7 @@ def measure_posteditese(
     groups = group_segments(len(source), documents)
     models = _model(source_model, pair.source), _model(target_model, pair.target)
     corpus = Corpus(source, [text for _, text in named], pair, groups, models, sample_size)
-    measured = _measured([name for name, _ in named], corpus.outcomes(), reference is not None)
+    measured = _measured([name for name, _ in named], corpus.replicates(), reference is not None)
     notes = [*text_notes(source, named), *corpus.notes(), *_interval_notes(groups, documents)]
     signature = f"posteditese|{corpus.settings()}|version:{__version__}"
     if reference is None:
@@ -67,14 +67,12 @@ def measure_posteditese(
     return PostEditese(signature, measured[1:], measured[0], suspects, notes)
 
 
-def measure_testset(
-    testset: TestSet, outputs: Mapping[str, Sequence[str]], pair: str | Pair
-) -> PostEditese:
+def measure_testset(testset: TestSet, outputs: Mapping[str, Sequence[str]]) -> PostEditese:
     """`measure_posteditese` for outputs on a test set, against its first reference, if any."""
     return measure_posteditese(
         testset.source,
         outputs,
-        pair,
+        testset.pair,
         next(iter(testset.references), None),
         reference_name=next(iter(testset.reference_names), ""),
         documents=testset.documents,
@@ -92,13 +90,13 @@ def _model(given: TagModel | None, language: str) -> TagModel | None:
 
 
 def _measured(
-    names: list[str], outcomes: dict[str, list[Outcome]], first_is_reference: bool
+    names: list[str], replicates_by_indicator: dict[str, list[Replicates]], first_is_reference: bool
 ) -> list[MeasuredText]:
     texts = [MeasuredText(name, {}) for name in names]
-    for key, column in outcomes.items():
+    for key, column in replicates_by_indicator.items():
         baseline = column[0] if first_is_reference else None
-        for row, (text, outcome) in enumerate(zip(texts, column, strict=True)):
-            text.indicators[key] = _measurement(key, outcome, baseline if row else None)
+        for row, (text, replicates) in enumerate(zip(texts, column, strict=True)):
+            text.indicators[key] = _measurement(key, replicates, baseline if row else None)
     for text in texts:
         _allow_for_length(text.indicators)
     return texts
@@ -112,16 +110,16 @@ def _allow_for_length(indicators: dict[str, Measurement]) -> None:
         indicators["type_token_ratio"] = replace(drawn, reading=reading)
 
 
-def _measurement(key: str, outcome: Outcome, baseline: Outcome | None) -> Measurement:
-    if isinstance(outcome, str):
-        return Measurement(reason=outcome)
-    value, low, high, _ = estimate(outcome)
+def _measurement(key: str, replicates: Replicates, baseline: Replicates | None) -> Measurement:
+    if isinstance(replicates, str):
+        return Measurement(reason=replicates)
+    value, low, high, _ = estimate(replicates)
     if value is None:
         return Measurement(reason=f"{INDICATORS[key].title} is not defined for so few words.")
     paired = Estimate(None)
     if baseline is not None and not isinstance(baseline, str):
-        paired = estimate(outcome - baseline)
-        if not (outcome - baseline)[0] and paired.p is None:
+        paired = estimate(replicates - baseline)
+        if not (replicates - baseline)[0] and paired.p is None:
             paired = Estimate(0.0, p=1.0)
     if low is not None and high is not None:
         floor, ceiling = INDICATORS[key].bounds

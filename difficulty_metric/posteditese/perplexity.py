@@ -4,7 +4,7 @@ import numpy as np
 
 from difficulty_metric.arrays import Array
 from difficulty_metric.features.tags import Tokens
-from difficulty_metric.posteditese.jackknife import ratio
+from difficulty_metric.jackknife import ratio
 from difficulty_metric.posteditese.tag_model import TagModel
 
 

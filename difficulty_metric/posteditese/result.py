@@ -94,8 +94,8 @@ class MeasuredText:
 
     def to_dict(self) -> dict[str, Any]:
         """Each value under its indicator's key, and the rest under 'details'."""
-        values = {key: found.value for key, found in self.indicators.items()}
-        details = {key: asdict(found) for key, found in self.indicators.items()}
+        values = {key: measured.value for key, measured in self.indicators.items()}
+        details = {key: asdict(measured) for key, measured in self.indicators.items()}
         return {"name": self.name, **values, "details": details}
 
 
@@ -126,8 +126,8 @@ class PostEditese(Result):
     def records(self) -> Iterator[dict[str, Any]]:
         for text in self.all_texts:
             record = {"name": text.name, "role": "reference" if text is self.reference else "text"}
-            for key, found in text.indicators.items():
-                fields = asdict(found)
+            for key, measured in text.indicators.items():
+                fields = asdict(measured)
                 record[key] = fields.pop("value")
                 record |= {f"{key}_{name}": cell for name, cell in fields.items()}
             yield record
@@ -142,10 +142,10 @@ class PostEditese(Result):
     def _table(self, key: str, indicator: Indicator) -> Table:
         columns, rows = ["Text", "Value", "Low", "High"], []
         for text in self.all_texts:
-            found = text.indicators[key]
-            row: list[Cell] = [text.name, found.value, found.low, found.high]
-            reading = "(the reference)" if text is self.reference else found.reading
-            rows.append([*row, found.difference, shown_p(found.p), reading])
+            measured = text.indicators[key]
+            row: list[Cell] = [text.name, measured.value, measured.low, measured.high]
+            reading = "(the reference)" if text is self.reference else measured.reading
+            rows.append([*row, measured.difference, shown_p(measured.p), reading])
         if self.reference:
             columns += ["Difference", "p", "Against the reference"]
         reasons = (text.indicators[key].reason for text in self.all_texts)

@@ -12,7 +12,8 @@ import numpy as np
 from difficulty_metric.arrays import Array, owners, positions
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.tags import UNIVERSAL, Tokens, tag_texts
-from difficulty_metric.inputs.text import as_segments, iter_lines
+from difficulty_metric.inputs.files import iter_lines
+from difficulty_metric.inputs.segments import as_segments
 from difficulty_metric.languages import parse_language
 from difficulty_metric.storage import DATA, StrPath, digest, write_whole
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from difficulty_metric.errors import InputError
-from difficulty_metric.inputs.text import as_segments, check_same_length
+from difficulty_metric.inputs.segments import as_segments, check_same_length
 
 
 def as_named_texts(texts: Any, argument: str, source: Sequence[str]) -> dict[str, list[str]]:

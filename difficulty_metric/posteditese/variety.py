@@ -7,7 +7,7 @@ import regex
 
 from difficulty_metric.arrays import Array, owners
 from difficulty_metric.features.tags import Tokens
-from difficulty_metric.posteditese.jackknife import MIN_GROUPS, ratio, totals
+from difficulty_metric.jackknife import MIN_GROUPS, ratio, totals
 
 _TOKEN = regex.compile(r"\w+(?:-\w+|(?<=\d)[.,]\d\w*)*|(?!(?<=\w)['’]\w)(?=\S)\X")
 _MTLD_THRESHOLD = 0.72
@@ -33,8 +33,8 @@ def type_token_ratio(words: Tokens, size: int, groups: Array) -> Array:
     def chances(counts: Array, segments: float, tokens: float) -> Array:
         shares = counts / segments
         draws, part = divmod(size * segments / tokens, 1)
-        found: Array = 1 - (1 - shares) ** draws * (1 - part * shares)
-        return found
+        chance: Array = 1 - (1 - shares) ** draws * (1 - part * shares)
+        return chance
 
     return _expected_types(words, groups, chances) / size
 

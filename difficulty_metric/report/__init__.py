@@ -1,1 +1,1 @@
-"""Tables, JSON, HTML and plots."""
+"""Reporting: typed results in the metric's own units, and their tables, JSON, HTML and plots."""

@@ -1,11 +1,10 @@
 """The files that a leaderboard can be saved as."""
 
-import re
-from collections import defaultdict
 from pathlib import Path
 
-from difficulty_metric.equating.board import Leaderboard
 from difficulty_metric.errors import InputError
+from difficulty_metric.report.board import Leaderboard
+from difficulty_metric.report.export import file_name, score_files
 from difficulty_metric.storage import StrPath, write_whole
 
 PLOT_FORMATS = (".svg", ".pdf", ".png")
@@ -46,33 +45,7 @@ def board_files(
 
         path = Path(plot)
         for number, (name, image) in enumerate(all_plots(board, path.suffix[1:].lower())):
-            files[path.with_stem(f"{path.stem}-{_file_name(name)}") if number else path] = image
+            files[path.with_stem(f"{path.stem}-{file_name(name)}") if number else path] = image
     if export:
-        files |= _score_files(board, Path(export, "metric-scores", board.pair))
+        files |= score_files(board, Path(export, "metric-scores", board.pair))
     return files
-
-
-def _file_name(name: str) -> str:
-    return re.sub(r"[^\w.+-]+", "_", name)
-
-
-def _score_files(board: Leaderboard, folder: Path) -> dict[Path, str]:
-    """A system-level and a domain-level file for each metric, negated where lower is better."""
-    words = {name: "_".join(name.split()) for r in board.runs for name in (r.system, r.testset)}
-    if len(set(words.values())) < len(words):
-        raise InputError("Score files cannot hold spaces, and two names differ only in those.")
-    lines = defaultdict(list)
-
-    def add(metric: str, level: str, names: list[str], score: float) -> None:
-        path = (
-            folder
-            / f"adj_{_file_name(metric)}-{_file_name(board.references[metric])}.{level}.score"
-        )
-        signed = score if board.higher_is_better[metric] else -score
-        lines[path].append("\t".join([*map(words.__getitem__, names), f"{signed}\n"]))
-
-    for system in board.systems:
-        add(system.metric, "sys", [system.system], system.adjusted)
-    for run in sorted(board.runs, key=lambda run: run.testset):
-        add(run.metric, "domain", [run.testset, run.system], run.adjusted)
-    return {path: "".join(rows) for path, rows in lines.items()}

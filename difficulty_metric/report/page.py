@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from difficulty_metric.equating.board import Leaderboard, rank_range
+from difficulty_metric.report.board import Leaderboard, rank_range
 from difficulty_metric.report.formats import shown
 from difficulty_metric.report.plots import MOST_ROWS, all_plots
 
@@ -29,11 +29,11 @@ def page(board: Leaderboard) -> str:
 def _section(board: Leaderboard, metric: str) -> dict[str, Any]:
     systems = [system for system in board.systems if system.metric == metric]
     cells = {}
-    for found in board.comparisons:
-        if found.metric == metric:
-            ahead, behind = ("tie", "tie") if found.tie else ("ahead", "behind")
-            cells[found.a, found.b] = ahead, found.difference, found.low, found.high, found.p
-            cells[found.b, found.a] = behind, -found.difference, -found.high, -found.low, found.p
+    for c in board.comparisons:
+        if c.metric == metric:
+            ahead, behind = ("tie", "tie") if c.tie else ("ahead", "behind")
+            cells[c.a, c.b] = ahead, c.difference, c.low, c.high, c.p
+            cells[c.b, c.a] = behind, -c.difference, -c.high, -c.low, c.p
     return {
         "metric": metric,
         "digits": board.digits(metric),

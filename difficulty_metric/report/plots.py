@@ -11,8 +11,8 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from difficulty_metric.equating.board import Leaderboard
 from difficulty_metric.posteditese.result import INDICATORS, PostEditese
+from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.formats import shown
 
 MOST_ROWS = 60
@@ -122,11 +122,11 @@ def _posteditese(result: PostEditese) -> Figure:
     for axes, (key, indicator) in zip(panels, INDICATORS.items(), strict=True):
         axes.set_title(f"{indicator.title}\nlower: {indicator.tendency}", fontsize=8.5, loc="left")
         for row, text in enumerate(texts):
-            found, colour = text.indicators[key], _GREY if text is result.reference else _BLUE
-            if found.value is not None:
-                axes.plot(found.value, row, "o", color=colour)
-            if found.low is not None and found.high is not None:
-                axes.hlines(row, found.low, found.high, colour)
+            measured, colour = text.indicators[key], _GREY if text is result.reference else _BLUE
+            if measured.value is not None:
+                axes.plot(measured.value, row, "o", color=colour)
+            if measured.low is not None and measured.high is not None:
+                axes.hlines(row, measured.low, measured.high, colour)
         if not axes.has_data():
             axes.text(0.5, 0.5, "not available", ha="center", transform=axes.transAxes)
             axes.xaxis.set_visible(False)

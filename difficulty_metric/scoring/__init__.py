@@ -1,1 +1,1 @@
-"""Metrics as additive per-segment statistics."""
+"""Scoring: from runs to additive per-segment statistics, under a metric and its definition."""

@@ -92,8 +92,8 @@ class _Reference:
     def banded_costs(self, hypotheses: list[str]) -> list[int]:
         """sacreBLEU's banded distance for hypotheses of one length, all at once."""
         ((_, last),) = deque(self._banded_rows(hypotheses), maxlen=1)
-        found: list[int] = last[-1].tolist()
-        return found
+        costs: list[int] = last[-1].tolist()
+        return costs
 
     def _banded_rows(self, hypotheses: list[str]) -> Iterator[tuple[int, Array]]:
         """After each word, where the band starts and the costs in it."""
@@ -126,10 +126,12 @@ def _shifts(hypothesis: str, reference: _Reference, trace: str) -> Iterator[tupl
     aligned, reference_wrong, wrong = lib_ter.trace_to_alignment(lib_ter._flip_trace(trace))
     aligned[-1] = -1
     for start, word in enumerate(hypothesis):
-        places, reach = reference.places.get(word), lib_ter._MAX_SHIFT_DIST
+        places, furthest = reference.places.get(word), lib_ter._MAX_SHIFT_DIST
         if not places or not any(wrong[start : start + lib_ter._MAX_SHIFT_SIZE]):
             continue
-        for place in places[bisect(places, start - reach - 1) : bisect(places, start + reach)]:
+        for place in places[
+            bisect(places, start - furthest - 1) : bisect(places, start + furthest)
+        ]:
             for length in range(1, lib_ter._MAX_SHIFT_SIZE + 1):
                 end = start + length
                 if (
@@ -170,16 +172,16 @@ def _best_shift(
 ) -> tuple[str, str] | None:
     """The shifted hypothesis that costs least, and its trace; None if no shift lowers the cost."""
     shift: Any = lib_ter._perform_shift
-    found = []
+    candidates = []
     for start, length, target in set(shifts):
         shifted = shift(hypothesis, start, length, target)
         if (bound := Levenshtein.distance(shifted, reference.words, score_cutoff=cost)) < cost:
-            found.append((bound, -length, start, target, shifted))
-    if not found:
+            candidates.append((bound, -length, start, target, shifted))
+    if not candidates:
         return None
-    best = min(found)[-1]
+    best = min(candidates)[-1]
     if (trace := reference.trace_in_band(best)) is not None:
         return best, trace
-    costs = reference.banded_costs([shifted for *_, shifted in found])
-    least, *_, best = min((true, *rest) for true, (_, *rest) in zip(costs, found, strict=True))
+    costs = reference.banded_costs([shifted for *_, shifted in candidates])
+    least, *_, best = min((true, *rest) for true, (_, *rest) in zip(costs, candidates, strict=True))
     return (str(best), reference.trace(str(best))) if least < cost else None

@@ -8,7 +8,7 @@ import numpy as np
 from difficulty_metric.arrays import Array
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.runs import TestSet
-from difficulty_metric.scoring.families import family_name
+from difficulty_metric.inputs.segments import Text
 
 
 class Metric(ABC):
@@ -20,7 +20,7 @@ class Metric(ABC):
     needs_reference: bool = False
 
     @abstractmethod
-    def statistics(self, testset: TestSet, outputs: Sequence[Sequence[str]]) -> list[Array]:
+    def statistics(self, testset: TestSet, outputs: Sequence[Text]) -> list[Array]:
         """For each output, a table with a row for each segment."""
 
     @abstractmethod
@@ -35,6 +35,10 @@ class Metric(ABC):
         """The settings that two scores must share to be compared."""
         return self.name
 
+    def assumed_signature(self, testset: TestSet) -> str | None:
+        """The settings of a published score that states none, if anything can be assumed."""
+        return None
+
     def notes(self) -> Sequence[str]:
         """What the user should know of the outputs scored so far."""
         return ()
@@ -43,13 +47,28 @@ class Metric(ABC):
         """Which segments have a score."""
         return np.ones(len(table), dtype=bool)
 
+    def as_mean(self) -> "Metric":
+        """The metric that averages this one's segment scores, where a user gives those."""
+        raise InputError(f"{self.name} is not a mean of segment scores: give it outputs.")
+
     @property
-    def family(self) -> str | None:
-        """The metric's key in calibrations; None if its settings are too unusual for any."""
+    def can_compute(self) -> bool:
+        """Whether it can score an output, and not only average scores from elsewhere."""
+        return True
+
+    @property
+    def defined_as(self) -> str:
+        """The name under which its definition, and so its calibration, is looked up."""
         return self.name
 
     @property
+    def unusual_settings(self) -> str | None:
+        """If its settings count other units than a calibration's did, words that say so."""
+        return None
+
+    @property
     def sign(self) -> int:
+        """What a score is multiplied by to make higher better."""
         return 1 if self.higher_is_better else -1
 
 
@@ -60,14 +79,14 @@ class MeanMetric(Metric):
         self.name = name
         self.higher_is_better = higher_is_better
 
-    def segment_scores(self, testset: TestSet, output: Sequence[str]) -> Sequence[float]:
+    def segment_scores(self, testset: TestSet, output: Text) -> Sequence[float]:
         """One score for each segment of the output."""
         raise InputError(
             f"{self.name} cannot be computed from outputs here. Use bleu, chrf, ter, comet or "
             "comet:MODEL, or give its segment scores in the 'metric' and 'scores' columns."
         )
 
-    def statistics(self, testset: TestSet, outputs: Sequence[Sequence[str]]) -> list[Array]:
+    def statistics(self, testset: TestSet, outputs: Sequence[Text]) -> list[Array]:
         return [mean_statistics(self.segment_scores(testset, output)) for output in outputs]
 
     def score(self, total: Array) -> float:
@@ -76,13 +95,20 @@ class MeanMetric(Metric):
     def scored(self, table: Array) -> Array:
         return table[:, 1] > 0
 
+    def as_mean(self) -> Metric:
+        return self
+
     @property
-    def family(self) -> str:
-        return family_name(self.name)
+    def can_compute(self) -> bool:
+        return type(self) is not MeanMetric
 
 
 def mean_statistics(scores: Sequence[float | None]) -> Array:
-    """Rows of (score, 1), and of (0, 0) where a segment has no score."""
+    """Rows of (score, 1), and of (0, 0) where a segment has no score.
+
+    >>> mean_statistics([0.5, None]).tolist()
+    [[0.5, 1.0], [0.0, 0.0]]
+    """
     values = np.array(scores, dtype=float)
     scored = ~np.isnan(values)
     return np.column_stack([np.where(scored, values, 0.0), scored])

@@ -50,7 +50,7 @@ class NgramIndex:
         """Clipped matches by order, for a hypothesis of the segments `lines` (each once)."""
         tokens, rows = _delimited(hypothesis)
         numbers, ends = lines[rows], np.arange(len(tokens))
-        found = np.zeros((len(lines), len(self._orders)), dtype=np.int64)
+        matches = np.zeros((len(lines), len(self._orders)), dtype=np.int64)
         for order, (keys, allowed, segments) in enumerate(self._orders):
             if not len(keys):
                 break
@@ -59,8 +59,8 @@ class NgramIndex:
             known = keys[numbers] == wanted
             numbers, ends = numbers[known], ends[known] + 1
             clipped = np.minimum(np.bincount(numbers, minlength=len(keys)), allowed)
-            found[:, order] = np.bincount(segments, clipped, lines.max() + 1)[lines]
-        return found
+            matches[:, order] = np.bincount(segments, clipped, lines.max() + 1)[lines]
+        return matches
 
 
 def ngram_totals(sizes: Array, order: int) -> Array:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from samples import KNOWN_NOISE, World, demo, demo_runs
 
 from difficulty_metric import Run, TestSet, leaderboard
-from difficulty_metric.scoring.families import FAMILIES
+from difficulty_metric.scoring.definitions import DEFINITIONS
 
 cells = st.lists(
     st.tuples(st.sampled_from("abcde"), st.sampled_from("1234")), min_size=1, unique=True
@@ -78,11 +78,14 @@ def test_on_one_test_set_the_order_is_the_raw_order(seed):
     assert all((c.p >= 0.05) == c.tie == (c.low <= 0 <= c.high) for c in board.comparisons)
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize(
+    "definition", [d for d in DEFINITIONS if d.usual_range], ids=lambda d: d.name
+)
 @given(share=st.floats(0.02, 0.98), shift=st.floats(-3, 3))
-def test_a_scale_is_invertible_with_the_right_slope_and_keeps_scores_in_range(name, share, shift):
-    family = FAMILIES[name]
-    scale, (low, high) = family.scale, family.usual
+def test_a_scale_is_invertible_with_the_right_slope_and_keeps_scores_in_range(
+    definition, share, shift
+):
+    scale, (low, high) = definition.scale, definition.usual_range
     score = low + share * (high - low)
     assert scale.unlink(scale.link(score)) == pytest.approx(score, abs=1e-6)
     step = 1e-6 * (high - low)

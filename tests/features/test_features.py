@@ -8,10 +8,11 @@ from samples import demo
 
 from difficulty_metric import InputError, adjust
 from difficulty_metric.features import pipelines
-from difficulty_metric.features.families import FEATURE_FAMILIES
 from difficulty_metric.features.linguistic import measure
+from difficulty_metric.features.sets import FEATURE_SETS
 from difficulty_metric.features.subwords import split
-from difficulty_metric.features.wordnet import count_senses, open_wordnet
+from difficulty_metric.features.wordnet import count_senses
+from difficulty_metric.training.wordnet import open_wordnet
 
 
 def test_sense_counts_are_nltks(needs):
@@ -55,8 +56,8 @@ def test_subwords_cover_every_character_that_is_not_a_space():
 
 def test_a_literal_reference_aligns_better_than_a_free_one():
     def cosine(name):
-        found = FEATURE_FAMILIES["surface"].measure(demo("posts.en"), demo(name))
-        return found["literalness.reference_cosine"].mean()
+        found = FEATURE_SETS["surface"].measure(demo("posts.en"), demo(name))
+        return found["literalness.reference_cosine"].values.mean()
 
     assert cosine("posts.baseline") > cosine("posts.de") > cosine("manual.de")
 
@@ -95,5 +96,5 @@ def test_the_neural_estimator_tells_the_demo_sets_apart_and_reads_long_segments_
     )
     assert easy.adjusted < 50 < hard.adjusted
     start = "word " * 600
-    found = FEATURE_FAMILIES["neural"].measure([start + "cat " * 99, start + "tax " * 99, ""], None)
-    assert np.abs(np.diff(found["meaning.source"][:2], axis=0)).max() > 0.005
+    found = FEATURE_SETS["neural"].measure([start + "cat " * 99, start + "tax " * 99, ""], None)
+    assert np.abs(np.diff(found["meaning.source"].values[:2], axis=0)).max() > 0.005

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from difficulty_metric import InputError
-from difficulty_metric.inputs.scores import read_scores, scores_of
+from difficulty_metric.inputs.reading import read_scores
+from difficulty_metric.inputs.scores import scores_of
 
 SCORES = {"out/a.txt": [0.5, -2.0, 130.0], "b": [1.0, 2.0, 3.0]}
 CELLS = [(system, n, score) for system, row in SCORES.items() for n, score in enumerate(row)]

@@ -12,7 +12,7 @@ from tiny_models import tiny_comet
 
 from difficulty_metric import InputError, adjust, leaderboard
 from difficulty_metric.integrations import comet
-from difficulty_metric.integrations.comet import AdjustedComet, model_family
+from difficulty_metric.integrations.comet import AdjustedComet, calibrated_name
 
 TEXTS = [demo(f"posts.{name}") for name in ("en", "fluent", "de")]
 SAMPLES = [dict(zip(("src", "mt", "ref"), row, strict=True)) for row in zip(*TEXTS, strict=True)]
@@ -32,9 +32,9 @@ def test_without_the_extra_the_error_gives_the_install_command(cli, sample, comm
 
 
 def test_a_calibration_is_tied_to_its_model():
-    assert model_family("Unbabel/wmt22-comet-da") == "comet-22"
-    assert model_family("hub/models--Unbabel--XCOMET-XL/snapshots/1/model.ckpt") == "xcomet-xl"
-    assert model_family("Unbabel/wmt20-comet-da") != "comet-22" != model_family("mine/comet")
+    assert calibrated_name("Unbabel/wmt22-comet-da") == "comet-22"
+    assert calibrated_name("hub/models--Unbabel--XCOMET-XL/snapshots/1/model.ckpt") == "xcomet-xl"
+    assert calibrated_name("Unbabel/wmt20-comet-da") != "comet-22" != calibrated_name("mine/comet")
 
 
 def test_the_command_prints_comet_scores_output_and_then_the_adjusted_scores(

@@ -6,7 +6,7 @@ import pytest
 
 from difficulty_metric import InputError, TestSet, audit_reference
 from difficulty_metric.inputs.editions import find_pair, read_edition
-from difficulty_metric.inputs.text import read_lines
+from difficulty_metric.inputs.reading import read_lines
 
 
 def world(rates, segments=300, seed=0):

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from difficulty_metric.features.tags import UNIVERSAL, Tokens
+from difficulty_metric.jackknife import estimate, group_segments, ratio
 from difficulty_metric.posteditese.density import lexical_density
-from difficulty_metric.posteditese.jackknife import estimate, group_segments, ratio
 from difficulty_metric.posteditese.length import length_ratio
 from difficulty_metric.posteditese.perplexity import perplexity_difference
 from difficulty_metric.posteditese.tag_model import bundled_model

@@ -6,9 +6,9 @@ import pytest
 
 from difficulty_metric import measure_posteditese
 from difficulty_metric.features.tags import Tokens
-from difficulty_metric.inputs.text import read_lines
+from difficulty_metric.inputs.reading import read_lines
+from difficulty_metric.jackknife import group_segments
 from difficulty_metric.posteditese.density import lexical_density
-from difficulty_metric.posteditese.jackknife import group_segments
 from difficulty_metric.posteditese.variety import type_token_ratio
 
 SIZES = {"ms.zh-en": 29_000, "iwslt.en-de": 10_000, "iwslt.en-fr": 12_000}

@@ -9,7 +9,7 @@ from nltk.util import ngrams
 from difficulty_metric import InputError, fit_tag_model, load_tag_model, measure_posteditese
 from difficulty_metric.cli import posteditese, tagmodel
 from difficulty_metric.features.tags import UNIVERSAL, Tokens, tag_texts
-from difficulty_metric.posteditese.jackknife import group_segments
+from difficulty_metric.jackknife import group_segments
 from difficulty_metric.posteditese.perplexity import perplexity
 from difficulty_metric.posteditese.tag_model import BUNDLED, TagModel, bundled_model
 

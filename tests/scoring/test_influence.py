@@ -3,8 +3,8 @@ import pytest
 
 from difficulty_metric.inputs.editions import find_pair
 from difficulty_metric.scoring.influence import influence
+from difficulty_metric.scoring.lookup import make_metric
 from difficulty_metric.scoring.metric import MeanMetric, mean_statistics
-from difficulty_metric.scoring.registry import OVERLAP
 
 
 def test_for_a_mean_it_is_each_scored_segments_deviation_over_their_number():
@@ -12,11 +12,11 @@ def test_for_a_mean_it_is_each_scored_segments_deviation_over_their_number():
     assert psi == pytest.approx([-0.5, 0, -5 / 3, 13 / 6], rel=0.15)
 
 
-@pytest.mark.parametrize("name", OVERLAP)
+@pytest.mark.parametrize("name", ["bleu", "chrf", "ter"])
 @pytest.mark.parametrize("system", ["ONLINE-B", "NLLB_Greedy"])
 def test_its_variance_is_the_bootstraps(shared, name, system):
     data = find_pair(shared("wmt23"), "en-cs")
-    metric = OVERLAP[name].standard(data.pair)
+    metric = make_metric(name, data.pair)
     (table,) = metric.statistics(data.testset(), [data.outputs()[system]])
     counts = np.random.default_rng(0).multinomial(
         len(table), np.ones(len(table)) / len(table), 1500

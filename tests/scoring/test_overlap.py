@@ -10,8 +10,10 @@ from sacrebleu.metrics.lib_ter import translation_edit_rate
 from difficulty_metric import TestSet
 from difficulty_metric.inputs.editions import find_pair
 from difficulty_metric.languages import Pair
+from difficulty_metric.scoring.definitions.bleu import Bleu
+from difficulty_metric.scoring.definitions.chrf import Chrf
+from difficulty_metric.scoring.definitions.ter import Ter
 from difficulty_metric.scoring.edits import count_edits
-from difficulty_metric.scoring.overlap import Bleu, Chrf, Ter
 
 EN_DE = Pair("en", "de")
 PIECES = [*"ab AB.,-1'\t\n猫Σ😀\u2028\xa0", "&amp;", "<skipped>", " the ", " cat ", "1.5", "'s "]

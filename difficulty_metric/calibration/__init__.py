@@ -1,0 +1,1 @@
+"""What fitting hands to scoring: a calibration, and its file."""

@@ -1,0 +1,92 @@
+"""A calibration: heads, and what their predictions mean for each metric."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from difficulty_metric import __version__
+from difficulty_metric.calibration import stored
+from difficulty_metric.calibration.heads import Head
+from difficulty_metric.calibration.noise import Noise
+from difficulty_metric.scoring.definitions import same_metric
+from difficulty_metric.scoring.scales import Scale
+from difficulty_metric.scoring.signature import format_fields
+from difficulty_metric.storage import StrPath, write_whole
+
+QUALITY = "quality"
+"""The head that neural metrics and human scores share, since each alone has little data."""
+TRIAGE = "triage"
+"""The head that is fitted to rank segments as human judges do."""
+
+
+def head_name(metric: str, reads_reference: bool) -> str:
+    """The name of a metric's own head."""
+    return f"{metric}+reference" if reads_reference else metric
+
+
+@dataclass
+class Fit:
+    """How a head predicts a metric: effect = slope * (prediction - level), give or take error."""
+
+    head: str
+    slope: float
+    error: float
+
+
+@dataclass
+class ProbeFit:
+    """A probe's score times `slope` follows the test set's effect, give or take `error`."""
+
+    slope: float
+    error: float
+
+
+@dataclass
+class MetricCalibration:
+    """What was measured of one metric. `fits` are in order of preference."""
+
+    scale: Scale
+    noise: Noise
+    fits: list[Fit] = field(default_factory=list)
+    probes: dict[str, ProbeFit] = field(default_factory=dict)
+    higher_is_better: bool = True
+    """As it was when fitted."""
+
+
+@dataclass
+class Calibration:
+    """A feature set, its heads, and what they mean for each metric."""
+
+    features: str
+    fitted_on: list[str] = field(default_factory=list)
+    heads: dict[str, Head] = field(default_factory=dict)
+    metrics: dict[str, MetricCalibration] = field(default_factory=dict)
+    percentiles: dict[str, list[float]] = field(default_factory=dict)
+    """Percentiles 0 to 100 of segments' difficulty, by source language and for 'all'."""
+    triage: str = ""
+    """The head that `difficulty` uses."""
+
+    @cached_property
+    def hash(self) -> str:
+        return stored.checksum(stored.to_content(self))
+
+    def metric(self, name: str) -> MetricCalibration | None:
+        """What was measured of a metric, under whichever of its names it was stored."""
+        keys = [name] if name in self.metrics else [k for k in self.metrics if same_metric(k, name)]
+        return self.metrics[keys[0]] if keys else None
+
+    def lower_is_better(self) -> list[str]:
+        """The metrics that were fitted as lower is better."""
+        return [name for name, metric in self.metrics.items() if not metric.higher_is_better]
+
+    def signature_fields(self, **further: str) -> dict[str, str]:
+        """The estimator, the calibration's hash, any further fields, and the version."""
+        own = {"estimator": self.features, "calibration": self.hash[:8]}
+        return own | further | {"difficulty-metric": __version__}
+
+    def signature(self, **further: str) -> str:
+        return format_fields(self.signature_fields(**further))
+
+    def save(self, path: StrPath) -> None:
+        """Write the calibration file. docs/formats.md specifies it."""
+        content = {"format": stored.FORMAT, "checksum": self.hash, **stored.to_content(self)}
+        write_whole(path, stored.readable_json(content) + "\n")

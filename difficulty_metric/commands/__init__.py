@@ -1,0 +1,1 @@
+"""The public functions. Each takes its input down the stages once."""

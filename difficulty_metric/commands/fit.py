@@ -1,0 +1,77 @@
+"""Fit a calibration on editions of a shared task, or on a team's own runs."""
+
+import os
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from difficulty_metric.commands.read_runs import read_runs
+from difficulty_metric.errors import InputError
+from difficulty_metric.features.sets import FEATURE_SETS
+from difficulty_metric.inputs.checks.testsets import in_one_pair, one_testset_a_name
+from difficulty_metric.inputs.checks.texts import check_texts
+from difficulty_metric.inputs.editions import read_edition
+from difficulty_metric.inputs.runs import Run, testsets_of
+from difficulty_metric.languages import parse_pair
+from difficulty_metric.report.fit import FitResult
+from difficulty_metric.scoring.direction import Directions
+from difficulty_metric.scoring.lookup import default_metrics
+from difficulty_metric.storage import StrPath
+from difficulty_metric.training.corpus import corpus_of_runs
+from difficulty_metric.training.fitting import fit_calibration
+from difficulty_metric.training.measuring import measure_corpus, measure_editions
+from difficulty_metric.training.probes import with_probe
+
+
+def fit(
+    data: StrPath | Sequence[StrPath] | Sequence[Run],
+    pair: str | None = None,
+    metrics: str | Sequence[str] | None = None,
+    *,
+    estimator: str = "surface",
+    probe: str | None = None,
+    lower_is_better: Collection[str] = (),
+    higher_is_better: Collection[str] = (),
+    encoding: str = "utf-8",
+) -> FitResult:
+    """Fit on mt-metrics-eval folders, runs tables or runs. Save with `result.calibration.save`.
+
+    Runs need their `pair`; for folders it picks one pair. `metrics` defaults to all that the data
+    has. `probe` is a translation model whose slope and error are fitted too.
+    """
+    if estimator not in FEATURE_SETS:
+        raise InputError(f"fit makes one of the estimators {', '.join(FEATURE_SETS)}.")
+    items = [data] if isinstance(data, str | os.PathLike) else list(data)
+    names = [metrics] if isinstance(metrics, str) else metrics
+    paths = list(dict.fromkeys(Path(item) for item in items if not isinstance(item, Run)))
+
+    tables = [(path.name, _read(path, pair, encoding)) for path in paths if not path.is_dir()]
+    if given_runs := [item for item in items if isinstance(item, Run)]:
+        tables.append(("runs", given_runs))
+    directions = Directions(lower_is_better, higher_is_better)
+    corpora = []
+    for name, runs in tables:
+        runs = in_one_pair(one_testset_a_name(runs), pair)
+        check_texts(testsets_of(runs))
+        FEATURE_SETS[estimator].check(runs[0].testset.pair.source)
+        corpora.append(corpus_of_runs(name, runs, names or default_metrics(runs), directions))
+
+    folders = dict.fromkeys(path.resolve() for path in paths if path.is_dir())
+    editions = [data for folder in folders for data in read_edition(folder, encoding)]
+    if pair is not None:
+        editions = [data for data in editions if data.pair == parse_pair(pair)]
+    training = measure_editions(editions, names, estimator)
+    for corpus in corpora:
+        training.extend(measure_corpus(corpus, estimator))
+
+    result = fit_calibration(training, estimator)
+    if missing := [name for name in names or () if not result.calibration.metric(name)]:
+        result.notes.append(f"The data has no segment scores for {', '.join(missing)}.")
+    if probe:
+        result.calibration = with_probe(result.calibration, probe, training.groups)
+    return result
+
+
+def _read(table: Path, pair: str | None, encoding: str) -> list[Run]:
+    if pair is None:
+        raise InputError(f"{table} is not a folder. For runs, name their language pair with -l.")
+    return read_runs(table, pair, encoding=encoding)

@@ -1,0 +1,184 @@
+"""The leaderboard: rank systems that were run on different test sets."""
+
+from collections.abc import Collection, Sequence
+
+from difficulty_metric.calibration.calibration import Calibration
+from difficulty_metric.calibration.loading import load_calibration
+from difficulty_metric.equating.solution import solve
+from difficulty_metric.errors import InputError
+from difficulty_metric.evidence.gather import gather
+from difficulty_metric.evidence.source import Context, EvidenceSource
+from difficulty_metric.evidence.sources import find_sources, make_context
+from difficulty_metric.inputs.checks.outputs import run_notes
+from difficulty_metric.inputs.checks.testsets import in_one_pair, one_testset_a_name
+from difficulty_metric.inputs.checks.texts import check_texts
+from difficulty_metric.inputs.runs import Run, TestSet, outputs_on, testsets_of
+from difficulty_metric.posteditese.audit import audit_reference
+from difficulty_metric.report.board import Leaderboard
+from difficulty_metric.report.export import reference_label
+from difficulty_metric.report.scores import Scores
+from difficulty_metric.scoring.direction import Directions
+from difficulty_metric.scoring.lookup import default_metrics
+from difficulty_metric.scoring.metric import Metric
+from difficulty_metric.scoring.scored import score_runs
+from difficulty_metric.storage import StrPath
+
+MAX_SYSTEMS = 500
+MAX_TESTSETS = 200
+MAX_RUNS = 10_000
+
+
+def leaderboard(
+    runs: Sequence[Run],
+    pair: str | None = None,
+    metrics: str | Sequence[str | Metric] | None = None,
+    *,
+    estimator: StrPath | Calibration = "surface",
+    relative_to: str | None = None,
+    probe: str | None = None,
+    probe_command: str | None = None,
+    posteditese: bool = False,
+    lower_is_better: Collection[str] = (),
+    higher_is_better: Collection[str] = (),
+) -> Leaderboard:
+    """Adjust each run for its test set, and rank and compare the systems, with 95% intervals.
+
+    A system with runs on several test sets is an anchor. `pair` can be left out if the test sets
+    have one. `metrics` defaults to BLEU and chrF for outputs, and to whatever the runs have scores
+    of. Scores are on the scale of the pair's standard test set, or of the one named by
+    `relative_to`. `probe` is a translation model, and `probe_command` a shell command, to run on
+    every test set as one more anchor.
+    """
+    calibration = load_calibration(estimator)
+
+    # Check
+    runs = in_one_pair(one_testset_a_name(runs), pair)
+    testsets = testsets_of(runs)
+    _check_limits(runs, testsets)
+    check_texts(testsets)
+    _check_relative_to(relative_to, testsets)
+    board = Leaderboard(str(testsets[0].pair), notes=list(run_notes(runs)))
+
+    # Score
+    directions = Directions(lower_is_better, higher_is_better, calibration.lower_is_better())
+    wanted = [metrics] if isinstance(metrics, str) else metrics or default_metrics(runs)
+    by_metric = [score_runs(runs, metric, directions) for metric in dict.fromkeys(wanted)]
+
+    # Gather evidence, equate and report
+    probe_runs = _run_probes(probe, probe_command, testsets)
+    suspects = _audit(runs, testsets, board)
+    for scored in by_metric:
+        if scored.metric.name not in board.signatures:
+            context = make_context(scored, calibration, alone=False, probe_runs=probe_runs)
+            _add_metric(context, relative_to, suspects, board)
+    if posteditese:
+        _add_posteditese(runs, testsets, board)
+    board.notes = list(dict.fromkeys(board.notes))
+    return board
+
+
+def _check_limits(runs: Sequence[Run], testsets: Sequence[TestSet]) -> None:
+    for what, count, limit in (
+        ("systems", len({run.system for run in runs}), MAX_SYSTEMS),
+        ("test sets", len(testsets), MAX_TESTSETS),
+        ("runs", len({(run.system, run.testset) for run in runs}), MAX_RUNS),
+    ):
+        if count > limit:
+            raise InputError(f"{count:,} {what} are past a leaderboard's limit of {limit:,}.")
+
+
+def _check_relative_to(relative_to: str | None, testsets: Sequence[TestSet]) -> None:
+    names = [testset.name for testset in testsets]
+    if relative_to is not None and relative_to not in names:
+        raise InputError(f"There is no test set {relative_to}. Choose from: {', '.join(names)}.")
+
+
+def _run_probes(model: str | None, command: str | None, testsets: Sequence[TestSet]) -> list[Run]:
+    if model is None and command is None:
+        return []
+    from difficulty_metric.evidence.translating import run_probe
+    from difficulty_metric.evidence.translators import (
+        CommandTranslator,
+        ModelTranslator,
+        Translator,
+    )
+
+    probes: list[Translator] = []
+    if model is not None:
+        probes.append(ModelTranslator(model))
+    if command is not None:
+        probes.append(CommandTranslator(command))
+    return [run_probe(probe, testset) for probe in probes for testset in testsets]
+
+
+def _audit(runs: Sequence[Run], testsets: Sequence[TestSet], board: Leaderboard) -> set[Run]:
+    """The runs of systems that the test set's reference seems to be post-edited from."""
+    suspects = set()
+    for testset in testsets:
+        for suspect in audit_reference(testset, outputs_on(testset, runs)):
+            suspects.add((suspect.system, testset))
+            board.suspect_references.append(vars(suspect) | {"testset": testset.name})
+            board.notes.append(f"{suspect.message} It is not used as an anchor on {testset.name}.")
+    return {run for run in runs if (run.system, run.testset) in suspects}
+
+
+def _add_metric(
+    context: Context, relative_to: str | None, suspects: set[Run], board: Leaderboard
+) -> None:
+    scored = context.scored
+    metric = scored.metric
+    sources = find_sources(context)
+    origin = _find_origin(context, sources, relative_to)
+    gathered = gather(context, sources, origin, suspects)
+    scores = Scores(gathered, solve(gathered.design))
+
+    board.runs += scores.runs()
+    board.systems += scores.systems()
+    board.comparisons += scores.comparisons()
+    board.testsets += scores.testsets()
+    board.notes += [*context.notes, *gathered.notes(), *metric.notes()]
+    board.higher_is_better[metric.name] = metric.higher_is_better
+    board.references[metric.name] = reference_label(scored)
+    fields = {"pair": board.pair} | gathered.signature_fields
+    if origin:
+        fields["scale"] = relative_to or "mean"
+        board.scales[metric.name] = relative_to or "the mean of these test sets"
+    else:
+        board.scales[metric.name] = "the standard test set"
+    board.signatures[metric.name] = (
+        f"{scored.signature()}|{context.calibration.signature(**fields)}"
+    )
+
+
+def _find_origin(
+    context: Context, sources: Sequence[EvidenceSource], relative_to: str | None
+) -> list[TestSet]:
+    """The test sets whose mean is the scale; none if that is the standard test set."""
+    scored = context.scored
+    if relative_to is not None:
+        origin = [testset for testset in scored.testsets if testset.name == relative_to]
+        if not origin:
+            raise InputError(
+                f"No run on {relative_to} has {scored.metric.name}, so it cannot be the scale."
+            )
+        return origin
+    if all(source.knows_standard for source in sources):
+        return []
+    context.notes.append(
+        f"The calibration has no standard test set for {scored.pair}, so scores are on the "
+        "scale of the mean of these test sets. They compare within this table only."
+    )
+    return scored.testsets
+
+
+def _add_posteditese(runs: Sequence[Run], testsets: Sequence[TestSet], board: Leaderboard) -> None:
+    from difficulty_metric.posteditese.measure import measure_testset
+
+    for testset in sorted(testsets, key=lambda testset: testset.name):
+        if outputs := outputs_on(testset, runs):
+            result = measure_testset(testset, outputs)
+            board.posteditese[testset.name] = result
+            already_noted = {suspect.message for suspect in result.suspect_references}
+            board.notes += [note for note in result.notes if note not in already_noted]
+    if not board.posteditese:
+        raise InputError("Post-editese is measured on outputs, and these runs have only scores.")

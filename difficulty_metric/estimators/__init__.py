@@ -1,1 +1,0 @@
-"""Fitting, calibration files and probes."""

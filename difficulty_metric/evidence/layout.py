@@ -1,0 +1,88 @@
+"""Lay views, priors and observations out as the arrays that the equating takes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from difficulty_metric.arrays import Array, numbered
+from difficulty_metric.calibration.noise import Noise
+from difficulty_metric.equating.design import Design, Sampling
+from difficulty_metric.equating.student import small_sample_factor
+from difficulty_metric.evidence.observations import Observation
+from difficulty_metric.evidence.prior import Prior
+from difficulty_metric.evidence.views import FEWEST_UNITS, View, Views, effective_count
+
+
+def lay_out(
+    views: Views,
+    priors: Sequence[Prior],
+    observations: Sequence[Observation],
+    runs: int,
+    origin: Array,
+    noise: Noise,
+) -> Design:
+    """The design in which the first `runs` observations are the runs to be ranked."""
+    systems = numbered([observation.system for observation in observations])
+    view_numbers = np.array([observation.view for observation in observations])
+    values = np.array([observation.value for observation in observations])
+    prior_effects = np.array([prior.effect for prior in priors])
+    prior_errors = np.array([prior.error for prior in priors])
+
+    # A system's interaction is the largest that any of its observations suggests.
+    interaction_scale = np.zeros(systems.max() + 1)
+    np.maximum.at(interaction_scale, systems, [o.interaction_scale for o in observations])
+
+    segment_counts = np.array([effective_count(view.weights) for view in views])
+    typical_variance = noise.segment_sd**2 / segment_counts
+    is_measured = np.array([observation.influences is not None for observation in observations])
+    is_measured &= segment_counts[view_numbers] >= FEWEST_UNITS
+    assumed_variance = typical_variance[view_numbers] * interaction_scale[systems] ** 2
+
+    # Without documents, sampling by segment misses what the segments of a document share. What
+    # systems have in common of that goes to the effect, and the rest to the interaction.
+    lacks_documents = np.array([view.documents is None for view in views])
+    missed_variance = typical_variance * (noise.design_effect - 1) * lacks_documents
+    shared = noise.shared_sampling
+
+    units = views.sampling_units()
+    sampling = []
+    for number, (view, prior) in enumerate(zip(views, priors, strict=True)):
+        rows = np.flatnonzero(view_numbers == number).tolist()
+        influences = [observations[row].influences if is_measured[row] else None for row in rows]
+        sampling.append(_sampling(view, units, prior.influences, influences))
+
+    return Design(
+        runs=runs,
+        system=systems,
+        view=view_numbers,
+        value=values - prior_effects[view_numbers],
+        may_link=np.array([observation.may_link for observation in observations]),
+        assumed_variance=np.where(is_measured, 0, assumed_variance),
+        interaction_scale=interaction_scale,
+        testset=np.array([views.whole[view.testset] for view in views]),
+        origin=origin,
+        prior_effect=prior_effects,
+        effect_sd=np.sqrt(prior_errors**2 + shared * missed_variance),
+        interaction_sd=np.sqrt(noise.interaction_sd**2 + (1 - shared) * missed_variance),
+        typical_variance=typical_variance,
+        sampling=sampling,
+        sampling_correlation=views.overlap(),
+        effect_correlation=views.overlap(units),
+        shared_sampling=shared,
+        interaction_inflation=noise.interaction_inflation,
+    )
+
+
+def _sampling(
+    view: View, units: Array, prior_influences: Array, influences: Sequence[Array | None]
+) -> Sampling:
+    """Influences summed by unit. An observation without any moves with the prior alone."""
+    own_units, unit_of_line = np.unique(units[view.segment_ids], return_inverse=True)
+    unit_count = effective_count(np.bincount(unit_of_line, view.weights))
+    widening = small_sample_factor(max(unit_count, FEWEST_UNITS))
+    of_prior = np.bincount(unit_of_line, prior_influences)
+    of_observations = np.tile(of_prior, (len(influences), 1))
+    for row, by_line in enumerate(influences):
+        if by_line is not None:
+            of_observations[row] = np.bincount(unit_of_line, by_line)
+    return Sampling(own_units, widening * of_observations, widening * of_prior)

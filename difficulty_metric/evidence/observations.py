@@ -1,0 +1,83 @@
+"""Observations: runs, and what relative sources say, as values on the metric's scale."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from difficulty_metric.arrays import Array
+from difficulty_metric.evidence.placing import PlacedRun
+from difficulty_metric.evidence.source import Context, EvidenceSource, Provenance
+from difficulty_metric.evidence.views import Views
+from difficulty_metric.inputs.runs import Run
+from difficulty_metric.scoring.influence import influence
+
+WEAK_SHARE = 0.6
+"""On a ratio scale, a system below this share of the typical score has its interaction raised in
+proportion, since a point or two is then a large ratio."""
+LARGEST_INTERACTION_SCALE = 20.0
+"""Keeps a score of 0 finite. Such a system then counts for almost nothing."""
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One system, or one relative source, on one view."""
+
+    system: str | EvidenceSource
+    view: int
+    value: float
+    influences: Array | None
+    """Each segment's share of the value's sampling error; None for a published number."""
+    interaction_scale: float
+    """The system's interaction over the usual one, as far as this observation tells."""
+    may_link: bool = True
+    provenance: Provenance | None = None
+    """For a source's."""
+
+
+def observe_runs(
+    runs: Sequence[PlacedRun], context: Context, suspects: Collection[Run]
+) -> list[Observation]:
+    """An observation for each run. A suspect one does not link views."""
+    metric = context.scored.metric
+    scale = context.calibrated.scale
+    observations = []
+    for placed in runs:
+        signed = metric.sign * placed.raw
+        influences = None
+        if placed.table is not None:
+            influences = influence(metric, placed.table) * (metric.sign * scale.slope(signed))
+        observation = Observation(
+            placed.scored.run.system,
+            placed.view,
+            float(scale.link(signed)),
+            influences,
+            _interaction_scale(signed, context),
+            may_link=placed.scored.run not in suspects,
+        )
+        observations.append(observation)
+    return observations
+
+
+def observe_source(
+    source: EvidenceSource, numbers: Iterable[int], views: Views, context: Context
+) -> list[Observation]:
+    """A relative source enters as one more system, whose interaction is its error."""
+    observations = []
+    for number in numbers:
+        if piece := source.evidence(views[number].testset, views[number].lines):
+            observation = Observation(
+                source,
+                number,
+                piece.effect,
+                piece.influences,
+                piece.error / context.calibrated.noise.interaction_sd,
+                provenance=piece.provenance,
+            )
+            observations.append(observation)
+    return observations
+
+
+def _interaction_scale(signed: float, context: Context) -> float:
+    if not context.calibrated.scale.stretches_low_scores:
+        return 1.0
+    weakness = WEAK_SHARE * context.calibrated.noise.typical_score / max(signed, 1e-9)
+    return min(max(weakness, 1.0), LARGEST_INTERACTION_SCALE)

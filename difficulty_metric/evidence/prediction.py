@@ -1,0 +1,66 @@
+"""Apply a calibration's heads to a test set. No system's output is seen here."""
+
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from difficulty_metric import parallel
+from difficulty_metric.arrays import Array, lengths
+from difficulty_metric.calibration.calibration import Calibration
+from difficulty_metric.calibration.heads import Aspects, Head
+from difficulty_metric.features.sets import FEATURE_SETS, text_batches
+from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.inputs.segments import Text
+from difficulty_metric.languages import Pair
+from difficulty_metric.storage import cached, digest
+
+_in_memory: WeakKeyDictionary[TestSet, dict[str, Array]] = WeakKeyDictionary()
+
+
+def predict(calibration: Calibration, head: str, testset: TestSet) -> Aspects:
+    """One head's prediction. With several references it is the mean over them.
+
+    Measuring costs far more than predicting, so all heads that read the same texts are applied,
+    and cached, together.
+    """
+    with_reference = calibration.heads[head].reads_reference
+    key = digest(calibration.hash, str(with_reference), str(testset.pair), testset.key)
+    tables = _in_memory.setdefault(testset, {})
+    if key not in tables:
+        tables[key] = cached(
+            "predictions", key, lambda: _predict_all(calibration, with_reference, testset)
+        )
+    table = tables[key][head]
+    return {aspect: table[aspect] for aspect in table.dtype.names or ()}
+
+
+def _predict_all(calibration: Calibration, with_reference: bool, testset: TestSet) -> Array:
+    """A structured array with a row for each segment: `table[head][aspect]` is a column."""
+    feature_set = FEATURE_SETS[calibration.features]
+    heads = {n: h for n, h in calibration.heads.items() if h.reads_reference == with_reference}
+    references: Sequence[Text | None] = testset.references if with_reference else [None]
+    tasks = [
+        (calibration.features, heads, testset.pair, *texts)
+        for reference in references
+        for texts in text_batches(testset.source, reference)
+    ]
+    sides = 2 if with_reference else 1
+    characters = lengths(testset.source).sum() * len(references) * sides
+    seconds = characters * feature_set.seconds_a_character
+    batches = list(parallel.run(_predict_batch, tasks, seconds, testset.name, feature_set.threaded))
+
+    columns = [(head, [(aspect, "f8") for aspect in batches[0][head]]) for head in heads]
+    table = np.empty(len(testset), columns)
+    for head in heads:
+        for aspect in batches[0][head]:
+            values = np.concatenate([batch[head][aspect] for batch in batches])
+            table[head][aspect] = values.reshape(len(references), len(testset)).mean(axis=0)
+    return table
+
+
+def _predict_batch(
+    feature_set: str, heads: dict[str, Head], pair: Pair, source: Text, reference: Text | None
+) -> dict[str, Aspects]:
+    features = FEATURE_SETS[feature_set].measure(source, reference)
+    return {name: head.predict(features, pair) for name, head in heads.items()}

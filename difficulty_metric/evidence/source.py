@@ -1,0 +1,69 @@
+"""What a source of evidence is given, and what it gives."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from difficulty_metric.arrays import Array
+from difficulty_metric.calibration.calibration import Calibration, MetricCalibration
+from difficulty_metric.inputs.runs import Run, TestSet
+from difficulty_metric.scoring.scored import ScoredRuns
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Where a piece of evidence came from."""
+
+    kind: str
+    """Its word in a signature, such as 'anchors'."""
+    description: str
+    """Its words in a table, such as '3 anchors'."""
+    name: str = ""
+    """Which one it is, such as a probe's model, if the signature must say so."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The effect of some segments on scores, on the metric's scale. Positive is easier."""
+
+    effect: float
+    error: float
+    """Its standard deviation, sampling apart."""
+    provenance: Provenance
+    influences: Array | None = None
+    """Each segment's share of its sampling error, if it was measured on these segments."""
+    segment_effects: Array | None = None
+    """Each segment's own effect, if it has one."""
+    aspects: dict[str, float] = field(default_factory=dict)
+    """What the effect is put down to."""
+    notes: Sequence[str] = ()
+
+
+class EvidenceSource(ABC):
+    """Something that tells a test set's effect without looking at the systems being judged."""
+
+    is_relative: bool = False
+    """Whether it tells only how test sets differ, as an anchor does. Otherwise its effects are
+    against the standard test set."""
+    knows_standard: bool = True
+    """False if it has no standard test set for the pair, and uses these test sets' mean."""
+
+    @abstractmethod
+    def evidence(self, testset: TestSet, lines: Array) -> Evidence | None:
+        """On these lines of a test set, counted from 0; None if it knows nothing of them."""
+
+
+@dataclass
+class Context:
+    """What sources of evidence are made from."""
+
+    scored: ScoredRuns
+    calibration: Calibration
+    calibrated: MetricCalibration
+    """The metric's scale, noise and fits: the calibration's, or cautious ones if it has none."""
+    alone: bool
+    """Whether this is one run to put on the standard scale, with no others to compare it with."""
+    probe_runs: Sequence[Run] = ()
+    notes: list[str] = field(default_factory=list)
+    """Where to tell the user why a source can say little or nothing."""
+    has_calibration: bool = True

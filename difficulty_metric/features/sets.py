@@ -1,0 +1,64 @@
+"""The registry of feature sets."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from difficulty_metric import parallel
+from difficulty_metric.arrays import lengths
+from difficulty_metric.errors import InputError
+from difficulty_metric.features.feature import Features
+from difficulty_metric.features.surface import surface_features
+from difficulty_metric.inputs.segments import Text
+
+CHARACTERS_A_BATCH = 120_000
+SEGMENT_OVERHEAD = 10
+"""What a segment costs whatever its length, in characters."""
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    """How to measure a source and its reference, and what that costs."""
+
+    measure: Callable[[Text, Text | None], Features]
+    seconds_a_character: float
+    source_language: str | None = None
+    """The only one that it works for, if any."""
+    reads_reference: bool = True
+    threaded: bool = False
+    training_segments: int | None = None
+    """How many segments of each test set are fitted on, if measuring all would take too long."""
+
+    def check(self, language: str) -> None:
+        """Stop if the set cannot measure this source language."""
+        if self.source_language not in (None, language):
+            raise InputError(
+                f"The linguistic estimator needs an English source, as WordNet does; this one is "
+                f"'{language}'. The surface and neural estimators work in any language."
+            )
+
+
+def _neural(source: Text, reference: Text | None) -> Features:
+    from difficulty_metric.features.neural import neural_features
+
+    return neural_features(source, reference)
+
+
+def _linguistic(source: Text, reference: Text | None) -> Features:
+    from difficulty_metric.features.linguistic import linguistic_features
+
+    return linguistic_features(source)
+
+
+FEATURE_SETS = {
+    "surface": FeatureSet(surface_features, 5e-7),
+    "linguistic": FeatureSet(
+        _linguistic, 2e-5, source_language="en", reads_reference=False, training_segments=1100
+    ),
+    "neural": FeatureSet(_neural, 3e-5, threaded=True, training_segments=550),
+}
+
+
+def text_batches(source: Text, reference: Text | None) -> list[tuple[Text, Text | None]]:
+    """A test set in pieces that are small enough to measure at once."""
+    pieces = parallel.batches(lengths(source) + SEGMENT_OVERHEAD, CHARACTERS_A_BATCH)
+    return [(source[rows], reference and reference[rows]) for rows in pieces]

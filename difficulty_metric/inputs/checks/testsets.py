@@ -1,0 +1,62 @@
+"""Each test set's name must mean one test set, and all must be in one language pair."""
+
+import copy
+from collections.abc import Iterable
+
+from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.runs import Run, TestSet
+from difficulty_metric.languages import UNKNOWN_PAIR, Pair, parse_pair
+
+
+def one_testset_a_name(runs: Iterable[Run]) -> list[Run]:
+    """The runs, with one TestSet object for each name. Refuses one name for two test sets."""
+    first_runs: dict[str, Run] = {}
+    checked = []
+    for run in runs:
+        if not isinstance(run, Run):
+            raise InputError(f"runs must be a list of Run objects, not of {type(run).__name__}.")
+        first = first_runs.setdefault(run.testset.name, run)
+        if difference := _difference(first.testset, run.testset):
+            raise InputError(
+                f"The test set {run.testset.name} has two {difference} ({first.origin}; "
+                f"{run.origin}). Give it the same texts in every run, or use two names."
+            )
+        checked.append(_moved(run, first.testset))
+    if not checked:
+        raise InputError("There are no runs.")
+    return checked
+
+
+def in_one_pair(runs: list[Run], stated: str | Pair | None) -> list[Run]:
+    """The runs, on test sets that all have the same pair: the stated one, or else their own."""
+    known = [run.testset.pair for run in runs if run.testset.pair != UNKNOWN_PAIR]
+    if stated is None and not known:
+        raise InputError("Name the runs' language pair, such as en-de.")
+    pair = known[0] if stated is None else parse_pair(stated)
+    paired: dict[TestSet, TestSet] = {}
+    for testset in dict.fromkeys(run.testset for run in runs):
+        if testset.pair not in (pair, UNKNOWN_PAIR):
+            raise InputError(
+                f"The test set {testset.name} is {testset.pair}, not {pair}. Scores compare only "
+                "within one language pair: make a leaderboard for each."
+            )
+        paired[testset] = copy.copy(testset)
+        paired[testset].pair = pair
+    return [_moved(run, paired[run.testset]) for run in runs]
+
+
+def _difference(one: TestSet, other: TestSet) -> str | None:
+    if one is other:
+        return None
+    if one.source != other.source:
+        return "sources"
+    if (one.references, one.documents) != (other.references, other.documents):
+        return "references or documents"
+    return None
+
+
+def _moved(run: Run, testset: TestSet) -> Run:
+    """A copy of the run on an equal test set. The caller's run stays as it is."""
+    moved = copy.copy(run)
+    moved.testset = testset
+    return moved

@@ -1,0 +1,81 @@
+"""The registry of readers. Each module here reads one format, and defines a `READER`."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import TypeVar
+
+from difficulty_metric.inputs.files import InputFile
+from difficulty_metric.inputs.runs import Run
+from difficulty_metric.inputs.scores import Scores
+
+READERS = [
+    # Texts
+    "difficulty_metric.inputs.readers.plain_text",
+    # Segment scores
+    "difficulty_metric.inputs.readers.comet_json",
+    "difficulty_metric.inputs.readers.comet_printed",
+    "difficulty_metric.inputs.readers.direct_assessment",
+    "difficulty_metric.inputs.readers.score_table",
+    "difficulty_metric.inputs.readers.plain_scores",
+    # Runs
+    "difficulty_metric.inputs.readers.edition_folder",
+    "difficulty_metric.inputs.readers.runs_table",
+]
+"""A file goes to the first reader of the wanted kind that recognises it. The last of each kind
+takes any file."""
+
+
+@dataclass(frozen=True)
+class Reader:
+    recognises: Callable[[InputFile], bool]
+
+
+@dataclass(frozen=True)
+class TextReader(Reader):
+    read: Callable[[InputFile], Iterator[str]]
+    """The file's segments."""
+
+
+@dataclass(frozen=True)
+class ScoreReader(Reader):
+    read: Callable[[InputFile, int], Scores]
+    """The file's scores, for a test set of so many segments."""
+
+
+@dataclass(frozen=True)
+class RunsRequest:
+    """Which runs to read. All but `pair` are for a folder, which holds more than is wanted."""
+
+    pair: str
+    by_domain: bool = False
+    reference: str | None = None
+    wants_scores: Callable[[str], bool] = lambda metric: True
+
+
+@dataclass(frozen=True)
+class RunsRead:
+    """Runs, and the files or folders that they came from, which no output may overwrite."""
+
+    runs: list[Run]
+    paths: list[Path]
+
+
+@dataclass(frozen=True)
+class RunsReader(Reader):
+    read: Callable[[InputFile, RunsRequest], RunsRead]
+
+
+Kind = TypeVar("Kind", bound=Reader)
+
+
+def any_file(file: InputFile) -> bool:
+    """For the last reader of a kind."""
+    return True
+
+
+def find_reader(kind: type[Kind], file: InputFile) -> Kind:
+    """The reader of this kind for the file."""
+    readers = (import_module(module).READER for module in READERS)
+    return next(r for r in readers if isinstance(r, kind) and r.recognises(file))

@@ -1,0 +1,42 @@
+"""Read a text or a score file, in whichever format a reader recognises."""
+
+from collections.abc import Iterable, Iterator
+
+from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.files import InputFile, display_name
+from difficulty_metric.inputs.readers import ScoreReader, TextReader, find_reader
+from difficulty_metric.inputs.scores import Scores
+from difficulty_metric.inputs.segments import check_same_length, within_limit
+from difficulty_metric.storage import StrPath
+
+
+def iter_segments(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
+    """The segments of a file, a .gz file or '-', one at a time."""
+    file = InputFile(path, encoding)
+    return find_reader(TextReader, file).read(file)
+
+
+def read_lines(path: StrPath, encoding: str = "utf-8") -> list[str]:
+    """All segments of a file."""
+    return within_limit(iter_segments(path, encoding), display_name(path))
+
+
+def read_parallel(paths: Iterable[StrPath], encoding: str = "utf-8") -> list[list[str]]:
+    """The segments of files that must have the same number of lines."""
+    paths = list(paths)
+    texts = {path: read_lines(path, encoding) for path in dict.fromkeys(paths)}
+    check_same_length({display_name(path): text for path, text in texts.items()})
+    return [texts[path] for path in paths]
+
+
+def read_scores(path: StrPath, segments: int, source: str, encoding: str = "utf-8") -> Scores:
+    """Each system's scores for a test set of `segments` lines, whose source is called `source`."""
+    file = InputFile(path, encoding)
+    scores = find_reader(ScoreReader, file).read(file, segments)
+    for system, values in scores.items():
+        if len(values) != segments:
+            whose = f" for {system}" if system else ""
+            raise InputError(
+                f"{path} has {len(values)} scores{whose} but {source} has {segments} lines."
+            )
+    return scores

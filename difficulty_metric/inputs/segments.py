@@ -1,0 +1,89 @@
+"""A text is a list of segments. These are its limits, and the checks on a Python caller's."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from itertools import islice
+from typing import Any
+
+from difficulty_metric.errors import InputError
+
+MAX_CHARACTERS = 200_000
+MAX_SEGMENTS = 1_000_000
+
+Text = Sequence[str]
+
+
+def pick(text: Text, lines: Iterable[int]) -> list[str]:
+    """These segments of a text, counted from 0.
+
+    >>> pick(["a", "b", "c"], [2, 0])
+    ['c', 'a']
+    """
+    return [text[line] for line in lines]
+
+
+def normalized(segment: str) -> str:
+    """The segment with composed accents and single spaces."""
+    return " ".join(unicodedata.normalize("NFC", segment).split())
+
+
+def check_same_length(texts: Mapping[str, Sized]) -> None:
+    """Stop unless all the named texts have as many segments as the first."""
+    first, *others = texts
+    for name in others:
+        if len(texts[name]) != len(texts[first]):
+            raise InputError(
+                f"{name} has {len(texts[name])} lines but {first} has {len(texts[first])}. "
+                "They must hold the same segments, one a line, with LF or CRLF line ends."
+            )
+
+
+def checked_segments(text: Any, name: str) -> Iterator[str]:
+    """A Python caller's text, segment by segment, checked as a file's lines are."""
+    shape = f"{name} must be a list of strings, one for each segment"
+    if isinstance(text, str | bytes | Mapping) or not isinstance(text, Iterable):
+        raise InputError(f"{shape}, not {type(text).__name__}.")
+    number = 0
+    for number, segment in enumerate(text, 1):
+        if not isinstance(segment, str):
+            raise InputError(f"{shape}; item {number} is {type(segment).__name__}.")
+        if len(segment) > MAX_CHARACTERS:
+            raise too_long(f"{name}, segment {number}", MAX_CHARACTERS)
+        yield segment
+    if not number:
+        raise InputError(f"{name} is empty.")
+
+
+def as_segments(text: Any, name: str) -> list[str]:
+    """`checked_segments` as a list."""
+    return within_limit(checked_segments(text, name), name)
+
+
+def as_references(references: Any, count: int) -> list[list[str]]:
+    """A Python caller's references, in sacreBLEU's shape: a list of whole translations."""
+    shape = (
+        f"references must be a list of translations, each a list of {count} strings: "
+        "[[segment 1, segment 2, ...]] for one reference"
+    )
+    if isinstance(references, str) or not isinstance(references, Iterable):
+        raise InputError(f"{shape}.")
+    texts = list(references)
+    for text in texts:
+        if isinstance(text, str) or not isinstance(text, Sized):
+            raise InputError(f"{shape}. Got a flat list.")
+        if len(text) != count:
+            raise InputError(f"{shape}. Got {len(texts)} list(s), one of them of {len(text)}.")
+    return [as_segments(text, "A reference") for text in texts]
+
+
+def within_limit(stream: Iterable[str], name: str) -> list[str]:
+    """A stream of segments as a list. One that is too long is refused before its end is read."""
+    segments = list(islice(stream, MAX_SEGMENTS + 1))
+    if len(segments) > MAX_SEGMENTS:
+        raise InputError(f"{name} is past the limit of {MAX_SEGMENTS:,} segments. Split it.")
+    return segments
+
+
+def too_long(where: str, limit: int) -> InputError:
+    """The error for a line that is past the limit."""
+    return InputError(f"{where}: past the limit of {limit:,} characters a line. Split it.")

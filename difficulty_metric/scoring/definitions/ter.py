@@ -1,0 +1,70 @@
+"""TER."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import sacrebleu
+
+from difficulty_metric.arrays import Array
+from difficulty_metric.inputs.segments import Text
+from difficulty_metric.languages import UNSPACED
+from difficulty_metric.scoring.definition import Definition, Direction, Kind
+from difficulty_metric.scoring.overlap import Counter, OverlapMetric
+from difficulty_metric.scoring.scales import Scale
+
+
+class Ter(OverlapMetric):
+    """Columns: edits to the closest reference, mean reference length."""
+
+    name = "ter"
+    higher_is_better = False
+    seconds_a_character = 2e-6
+
+    @staticmethod
+    def standard_tool(language: str) -> Any:
+        unspaced = language in UNSPACED
+        return sacrebleu.TER(normalized=unspaced, asian_support=unspaced)
+
+    @property
+    def unusual_settings(self) -> str | None:
+        if self.pair.unspaced and not (self.tool.normalized and self.tool.asian_support):
+            return (
+                "with these settings "
+                "(it has --ter-normalized --ter-asian-support for this language)"
+            )
+        return None
+
+    def counter(self, references: Sequence[Text]) -> Counter:
+        from difficulty_metric.scoring.edits import count_edits
+
+        prepare = self.tool._preprocess_segment
+        # sacreBLEU tokenizes a reference twice, and normalization is not idempotent.
+        reference_words = [
+            [prepare(prepare(segment)).split() for segment in segments]
+            for segments in zip(*references, strict=True)
+        ]
+
+        def row(segment: str, line: int) -> tuple[int, float]:
+            words = prepare(segment).split()
+            candidates = reference_words[line]
+            edits = min(count_edits(words, candidate) for candidate in candidates)
+            return edits, sum(map(len, candidates)) / len(candidates)
+
+        def count(segments: list[str], lines: Array) -> Array:
+            return np.array(list(map(row, segments, lines)))
+
+        return count
+
+
+DEFINITIONS = [
+    Definition(
+        "ter",
+        Kind.OVERLAP,
+        Direction.ERRORS,
+        scale=Scale(high=0),
+        usual_range=(-1000, 0),
+        limits=(None, 0),
+        make=Ter.standard,
+    )
+]

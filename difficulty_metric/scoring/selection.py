@@ -1,0 +1,95 @@
+"""Which runs a metric is for, and whether their scores can be compared."""
+
+from collections.abc import Mapping, Sequence
+
+from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.runs import Run
+from difficulty_metric.scoring.definition import Definition
+from difficulty_metric.scoring.definitions import same_metric
+from difficulty_metric.scoring.metric import Metric
+from difficulty_metric.scoring.signature import Signature
+
+
+def select_runs(runs: Sequence[Run], metric: Metric, definition: Definition) -> list[Run]:
+    """Every run that has the metric's scores, or an output to compute them from."""
+    stated = {run.metric for run in runs if run.metric}
+    matching = {s for s in stated if same_metric(s, metric.name) or same_metric(s, definition.name)}
+    named = [run for run in runs if run.metric in matching]
+    outputs = [run for run in runs if not run.metric]
+    if named and not metric.can_compute:
+        outputs = []
+    elif named and definition.make is None:
+        # A plugin's model is slow, so scores from elsewhere stand in for running it.
+        have_scores = {(run.system, run.testset) for run in named}
+        outputs = [run for run in outputs if (run.system, run.testset) not in have_scores]
+    if not outputs and not named:
+        raise InputError(
+            f"No run has an output, or scores of {metric.name}. "
+            f"They have: {', '.join(sorted(stated))}."
+        )
+    _refuse_duplicates(outputs + named, metric)
+    return outputs + named
+
+
+def _refuse_duplicates(runs: Sequence[Run], metric: Metric) -> None:
+    seen: dict[tuple[str, str], Run] = {}
+    for run in runs:
+        if first := seen.get((run.system, run.testset.name)):
+            raise InputError(
+                f"{run.system} has two runs of {metric.name} on {run.testset.name} "
+                f"({first.origin}; {run.origin}). Remove one, or give it another system name."
+            )
+        seen[run.system, run.testset.name] = run
+
+
+def metric_for(runs: Sequence[Run], metric: Metric) -> Metric:
+    """The metric itself or, where runs come with segment scores, the mean of those."""
+    if not any(run.scores for run in runs):
+        return metric
+    mean = metric.as_mean()
+    for run in runs:
+        if mean is not metric and not run.scores:
+            raise InputError(
+                f"{run.origin} has a corpus {metric.name}, and others a mean of segment scores. "
+                "The two cannot be compared: give outputs for all, or segment scores for all."
+            )
+    return mean
+
+
+def signature_of(run: Run, metric: Metric) -> Signature | None:
+    """The settings of a run's score: stated, computed here, or assumed."""
+    if run.hypothesis is None:
+        written = run.signature or metric.assumed_signature(run.testset)
+    elif metric.needs_reference and not run.testset.references:
+        raise InputError(f"{run.origin}: {metric.name} needs a reference.")
+    else:
+        written = run.signature or metric.signature(run.testset)
+    return Signature.parse(written) if written else None
+
+
+def check_same_settings(signatures: Mapping[Run, Signature | None], metric: Metric) -> None:
+    """Stop if two runs state different values for a setting."""
+    first_seen: dict[str, tuple[str, Run]] = {}
+    for run, signature in signatures.items():
+        if signature is None:
+            continue
+        for key, value in signature.settings.items():
+            expected, other = first_seen.setdefault(key, (value, run))
+            if value != expected:
+                raise InputError(
+                    f"{metric.name} has {key}:{expected} for {other.origin} but {key}:{value} for "
+                    f"{run.origin}. Scores with different settings cannot be compared."
+                )
+
+
+def check_limits(runs: Sequence[Run], metric: Metric, definition: Definition) -> None:
+    """Stop at a published score that the metric cannot give."""
+    low, high = definition.limits
+    for run in runs:
+        if run.score is None:
+            continue
+        signed = metric.sign * run.score
+        if (low is not None and signed < low) or (high is not None and signed > high):
+            ends = sorted(metric.sign * end for end in definition.limits if end is not None)
+            span = f"between {ends[0]} and {ends[1]}" if len(ends) == 2 else f"from {ends[0]} up"
+            raise InputError(f"{run.origin}: {metric.name} lies {span}, not {run.score}.")

@@ -1,0 +1,1 @@
+"""Building calibrations and bundled tables. Nothing at scoring time imports this."""

@@ -1,0 +1,84 @@
+"""Training data as arrays: each segment's features, and how well working systems did on it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from difficulty_metric.arrays import Array
+from difficulty_metric.features.feature import Features
+from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.scoring.definition import Definition
+
+
+@dataclass(eq=False)
+class MeasuredTestSet:
+    """A test set and its features."""
+
+    edition: str
+    testset: TestSet
+    features: Features
+    has_reference_features: bool
+    documents: Array
+    weights: Array
+    """What each segment counts for in the test set's level."""
+    standard_size: float
+    """Its weight in the language pair's standard test set; 0 for an extra reference or the like."""
+    synthetic: bool
+
+
+@dataclass(eq=False)
+class Response:
+    """One metric on one test set, on the metric's scale, with the systems' own levels taken out."""
+
+    measured: MeasuredTestSet
+    effect: float
+    """The test set's, against the others that share its systems."""
+    values: Array
+    """Each segment's; their mean under `weights` is `effect`."""
+    weights: Array
+    residuals: Array
+    """Each system's score, less its own effect and the test set's."""
+    sampling_variances: Array
+    """Each system's, by document."""
+    shared_sampling: float
+    """The share of that which systems have in common; NaN for one system."""
+    segment_variance: float
+    """The systems' median variance of a segment's score."""
+    typical_score: float
+
+    @property
+    def segment_sd(self) -> float:
+        """The standard deviation of `values`."""
+        return float(np.sqrt(self.weights @ (self.values - self.effect) ** 2))
+
+
+@dataclass(eq=False)
+class LinkedGroup:
+    """One metric on test sets that shared systems link, so that their effects can be compared."""
+
+    definition: Definition
+    responses: list[Response]
+    residual_freedom: int
+    higher_is_better: bool
+
+    @property
+    def metric(self) -> str:
+        return self.definition.name
+
+    @property
+    def edition(self) -> str:
+        return self.responses[0].measured.edition
+
+    @property
+    def real_responses(self) -> list[Response]:
+        return [response for response in self.responses if not response.measured.synthetic]
+
+
+@dataclass
+class TrainingData:
+    testsets: list[MeasuredTestSet] = field(default_factory=list)
+    groups: list[LinkedGroup] = field(default_factory=list)
+
+    def extend(self, other: "TrainingData") -> None:
+        self.testsets += other.testsets
+        self.groups += other.groups

@@ -1,0 +1,130 @@
+"""From a regression's coefficients to a head, with its levels and the range that it has seen."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from difficulty_metric.arrays import Array
+from difficulty_metric.calibration.heads import TOTAL, Head, LinearHead, summed
+from difficulty_metric.features.feature import Feature, Use
+from difficulty_metric.training.data import LinkedGroup, MeasuredTestSet
+from difficulty_metric.training.regression import Regression
+
+LEAST_LARGEST_GAP = 0.5
+"""In segment deviations. An aspect that hardly varied in fitting may still vary this much."""
+
+FeatureFilter = Callable[[Feature], bool]
+
+
+def rounded(values: Any) -> Any:
+    """Numbers to four significant digits, which keeps files small and readable."""
+    return np.vectorize(lambda value: float(f"{value:.4g}"))(values).tolist()
+
+
+def make_regression(
+    groups: Sequence[LinkedGroup],
+    reads_reference: bool,
+    only: FeatureFilter,
+    ranks_segments: bool = False,
+) -> Regression:
+    """The regression on all the features that such a head uses."""
+    use = Use.WITH_REFERENCE if reads_reference else Use.SOURCE_ALONE
+    testsets = [group.responses[0].measured for group in groups]
+    features = {n: f for n, f in testsets[0].features.items() if f.use is use and only(f)}
+    has_both_kinds = len({measured.testset.pair.unspaced for measured in testsets}) > 1
+    unspaced = []
+    if reads_reference and has_both_kinds:
+        unspaced = [name for name, feature in features.items() if feature.values.ndim == 1]
+    return Regression(groups, list(features), unspaced, ranks_segments)
+
+
+def make_head(
+    regression: Regression,
+    coefficients: Array,
+    reads_reference: bool,
+    testsets: Sequence[MeasuredTestSet],
+) -> Head:
+    standard = [
+        measured
+        for measured in testsets
+        if measured.standard_size and (measured.has_reference_features or not reads_reference)
+    ]
+    weights = {}
+    for name in regression.names:
+        shape = standard[0].features[name].values.shape[1:]
+        own, coefficients = np.split(coefficients, [int(np.prod(shape))])
+        weights[name] = rounded(own.reshape(shape))
+    unspaced = dict(zip(regression.unspaced, map(rounded, coefficients), strict=True))
+    head = LinearHead(reads_reference=reads_reference, weights=weights, unspaced=unspaced)
+    _set_levels(head, standard)
+    return head
+
+
+def make_triage_head(
+    judged: Sequence[LinkedGroup], testsets: Sequence[MeasuredTestSet], only: FeatureFilter
+) -> Head:
+    """The mean of a fit to each rating scale, so that the one with most data does not decide."""
+    regressions = []
+    for metric in sorted({group.metric for group in judged}):
+        ranked = [_ranked(group) for group in judged if group.metric == metric]
+        regressions.append(make_regression(ranked, False, only, ranks_segments=True))
+    coefficients = np.mean([regression.coefficients() for regression in regressions], axis=0)
+    return make_head(regressions[0], coefficients, False, testsets)
+
+
+def percentiles(head: Head, testsets: Sequence[MeasuredTestSet]) -> dict[str, list[float]]:
+    """Of minus the head's prediction. A source that several pairs share counts once."""
+    by_language: dict[str, list[Array]] = defaultdict(list)
+    for measured in testsets:
+        if measured.standard_size:
+            pair = measured.testset.pair
+            hardness = -summed(head.predict(measured.features, pair))
+            by_language[pair.source].append(hardness)
+            by_language["all"].append(hardness)
+    return {
+        language: rounded(np.percentile(np.unique(np.concatenate(parts).round(5)), range(101)))
+        for language, parts in sorted(by_language.items())
+    }
+
+
+def _set_levels(head: Head, standard: Sequence[MeasuredTestSet]) -> None:
+    """A level is the mean over editions and targets of the whole test set's prediction."""
+    means = {}
+    domains: dict[str, dict[tuple[str, str], list[MeasuredTestSet]]] = defaultdict(dict)
+    for measured in standard:
+        pair = measured.testset.pair
+        aspects = head.predict(measured.features, pair)
+        means[measured] = np.average(list(aspects.values()), axis=1, weights=measured.weights)
+        # Without the reference, a level holds for any target language.
+        for key in [str(pair)] if head.reads_reference else [str(pair), pair.source]:
+            domains[key].setdefault((measured.edition, pair.target), []).append(measured)
+
+    def of_whole(parts: list[MeasuredTestSet]) -> Any:
+        sizes = [measured.standard_size * measured.weights.mean() for measured in parts]
+        return np.average([means[measured] for measured in parts], axis=0, weights=sizes)
+
+    levels = {
+        key: np.mean([of_whole(parts) for parts in editions.values()], axis=0)
+        for key, editions in sorted(domains.items())
+    }
+    for key, level in levels.items():
+        head.levels[key] = dict(zip(aspects, rounded(level), strict=True))
+    gaps = np.array([means[measured] - levels[str(measured.testset.pair)] for measured in standard])
+    largest = np.abs(np.column_stack([gaps, gaps.sum(axis=1)])).max(axis=0).clip(LEAST_LARGEST_GAP)
+    head.largest_gaps = dict(zip([*aspects, TOTAL], rounded(largest), strict=True))
+
+
+def _ranked(group: LinkedGroup) -> LinkedGroup:
+    """The group with ranks for values, so that a few very poor segments count less."""
+    from scipy.stats import rankdata
+
+    values = np.concatenate([np.where(r.weights > 0, r.values, np.nan) for r in group.responses])
+    ranks = np.nan_to_num(rankdata(values, nan_policy="omit") / np.isfinite(values).sum())
+    responses = []
+    for response in group.responses:
+        own, ranks = np.split(ranks, [len(response.values)])
+        responses.append(replace(response, values=own, effect=response.weights @ own))
+    return replace(group, responses=responses)

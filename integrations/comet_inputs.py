@@ -1,0 +1,70 @@
+"""The arguments and texts of a comet-score run with our flags, read and checked."""
+
+import argparse
+import sys
+from typing import Any
+
+from comet.cli import score as tool
+from sacrebleu.utils import get_reference_files, get_source_file
+
+from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.checks.texts import check_texts
+from difficulty_metric.inputs.reading import read_parallel
+from difficulty_metric.inputs.runs import Run, TestSet
+from difficulty_metric.storage import refuse_overwrite
+
+from .wrapping import hook_gone, replaced
+
+
+class _Parsed(Exception):
+    """Stops comet-score as soon as it has parsed its arguments."""
+
+
+def parse_arguments(argv: list[str]) -> Any:
+    """comet-score's arguments, by its own parser."""
+
+    class Parser(tool.ArgumentParser):
+        def parse_args(self, *arguments: Any, **settings: Any) -> Any:
+            raise _Parsed(super().parse_args(argv))
+
+    sys.argv = ["comet-score", *argv]
+    try:
+        with replaced(tool, "ArgumentParser", Parser):
+            tool.score_command()
+    except _Parsed as parsed:
+        return parsed.args[0]
+    raise hook_gone(tool, "ArgumentParser")
+
+
+def read_runs(config: Any, ours: argparse.Namespace) -> list[Run]:
+    """A run for each output file, named as on the command line."""
+    pair = ours.pair
+    source = config.sources and config.sources.rel_path
+    references = [config.references.rel_path] if config.references else []
+    if config.sacrebleu_dataset:
+        if source or references:
+            raise InputError("Give a test set with -d, or files with -s and -r, but not both.")
+        name, _, own_pair = config.sacrebleu_dataset.rpartition(":")
+        try:
+            source = get_source_file(name, own_pair)
+            references = get_reference_files(name, own_pair)[:1]
+        except Exception as error:  # sacreBLEU raises plain Exception.
+            raise InputError(f"-d takes TESTSET:PAIR, as sacreBLEU lists them: {error}") from error
+        pair = pair or own_pair
+    if not (source and config.translations and pair):
+        raise InputError("Give the source with -s, outputs with -t, and the pair with -l.")
+
+    outputs = [file.rel_path for file in config.translations]
+    paths = [source, *outputs, *references, *filter(None, [ours.documents])]
+    refuse_overwrite([config.to_json], [*paths, config.model, ours.estimator])
+    texts = dict(zip(paths, read_parallel(paths, ours.encoding), strict=True))
+    testset = TestSet(
+        "the test set",
+        texts[source],
+        [texts[path] for path in references],
+        texts.get(ours.documents),
+        references,
+        pair,
+    )
+    check_texts([testset])
+    return [Run(path, testset, texts[path]) for path in outputs]

@@ -1,0 +1,188 @@
+"""The arguments and texts of a sacreBLEU run with our flags, read and checked."""
+
+import argparse
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+from sacrebleu import sacrebleu as tool
+from sacrebleu import utils
+
+from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.checks.texts import check_texts
+from difficulty_metric.inputs.files import STDIN, display_name
+from difficulty_metric.inputs.reading import read_lines
+from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.inputs.segments import Text, check_same_length, pick
+
+from .wrapping import hook_gone, our_flags, replaced
+
+
+@dataclass
+class Inputs:
+    """A test set, and each system's output under the name that sacreBLEU gives it."""
+
+    testset: TestSet
+    outputs: dict[str, Text]
+
+    def filtered(self, args: argparse.Namespace) -> "Inputs":
+        """Only the segments that --origlang and --subset keep."""
+        if args.origlang is None and args.subset is None:
+            return self
+        every_line = range(len(self.testset))
+        (lines,) = utils.filter_subset(
+            [every_line], args.test_set, args.langpair, args.origlang, args.subset
+        )
+        if not lines:
+            raise InputError("No segment of the test set has this --origlang and --subset.")
+        outputs: dict[str, Text] = {n: pick(output, lines) for n, output in self.outputs.items()}
+        return Inputs(self.testset.part(self.testset.name, lines), outputs)
+
+
+def parse_arguments() -> argparse.Namespace:
+    """`sys.argv`, by sacreBLEU's own parser with our flags added."""
+
+    class Parser(argparse.ArgumentParser):
+        def __init__(self, **settings: Any) -> None:
+            super().__init__(**settings, parents=[our_flags(with_source=True)])
+
+    with replaced(tool, "argparse", SimpleNamespace(**vars(argparse) | {"ArgumentParser": Parser})):
+        args: argparse.Namespace = tool.parse_args()
+    if "adjust" not in args:
+        raise hook_gone(tool, "argparse")
+    _check_arguments(args)
+    return args
+
+
+def _check_arguments(args: argparse.Namespace) -> None:
+    if not (args.adjust or args.posteditese):
+        raise InputError("Add --adjust or --posteditese to say what the other flags are for.")
+    if args.list or args.echo or args.download or args.citation:
+        raise InputError("--list, --echo, --download and --citation score nothing. Run them alone.")
+    if not args.langpair:
+        raise InputError("Name the language pair with -l, such as -l en-de.")
+    if bool(args.test_set) == bool(args.source):
+        raise InputError("Give the source with --source, or a test set with -t, but not both.")
+    if bool(args.test_set) == bool(args.refs):
+        raise InputError("Give a reference file, before -i and -m, or a test set with -t.")
+    if not args.test_set and (args.origlang or args.subset):
+        raise InputError("--origlang and --subset need a test set, given with -t.")
+    if args.num_refs != 1 and len(args.refs) != 1:
+        raise InputError("--num-refs is for one file that holds the references between tabs.")
+    if args.sentence_level and (args.posteditese or len(args.metrics) > 1):
+        raise InputError("--sentence-level takes one metric, and no --posteditese.")
+    if args.input == []:
+        raise InputError("-i needs at least one file.")
+
+
+def is_paired(args: argparse.Namespace) -> bool:
+    return bool(args.paired_bs or args.paired_ar)
+
+
+def read_inputs(args: argparse.Namespace) -> Inputs:
+    """Every text, with the white space at the end of each segment taken off, as sacreBLEU does."""
+    if args.test_set:
+        source_name = f"the source of {args.test_set}"
+        source, references = _read_test_sets(args)
+    else:
+        source_name = display_name(args.source)
+        source = read_lines(args.source, args.encoding)
+        references = _read_references(args)
+    outputs = _read_stdin(args) if args.input is None else _read_outputs(args)
+    documents = read_lines(args.documents, args.encoding) if args.documents else None
+
+    for name, text in [*references, *outputs.items(), (args.documents, documents)]:
+        if text is not None:
+            is_piped = args.input is None and name in outputs
+            check_same_length(
+                {source_name: source, display_name(STDIN if is_piped else name): text}
+            )
+    _check_systems(args, len(outputs))
+    testset = TestSet(
+        "the test set",
+        source,
+        [text for _, text in references],
+        documents,
+        [name for name, _ in references],
+        args.langpair,
+    )
+    check_texts([testset])
+    return Inputs(testset, outputs)
+
+
+def _check_systems(args: argparse.Namespace, count: int) -> None:
+    if args.sentence_level and (count > 1 or args.confidence or is_paired(args)):
+        raise InputError("--sentence-level takes one system, and no statistical test.")
+    if is_paired(args) and count == 1:
+        raise InputError("A paired test needs several systems, given with -i.")
+    if args.confidence and count > 1:
+        raise InputError("--confidence is for one system. For several, use --paired-bs.")
+
+
+def _stripped(text: Text) -> list[str]:
+    return [segment.rstrip() for segment in text]
+
+
+def _read_references(args: argparse.Namespace) -> list[tuple[str, Text]]:
+    if args.num_refs == 1:
+        return [(path, _stripped(read_lines(path, args.encoding))) for path in args.refs]
+    (path,) = args.refs
+    lines = _stripped(read_lines(path, args.encoding))
+    rows = [line.split("\t", args.num_refs - 1) for line in lines]
+    for number, row in enumerate(rows, 1):
+        if len(row) != args.num_refs:
+            raise InputError(f"{path}, line {number}: {len(row)} references, not {args.num_refs}.")
+    columns = zip(*rows, strict=True)
+    return [(f"column {number} of {path}", column) for number, column in enumerate(columns, 1)]
+
+
+def _read_test_sets(args: argparse.Namespace) -> tuple[Text, list[tuple[str, Text]]]:
+    """The source and references of sacreBLEU's test sets, one after another."""
+    source: list[str] = []
+    references: list[list[str]] = []
+    for name in args.test_set.split(","):
+        if args.langpair not in utils.get_langpairs_for_testset(name):
+            raise InputError(
+                f"sacreBLEU has no test set {name} for {args.langpair}. See its --list."
+            )
+        try:
+            source_path = utils.get_source_file(name, args.langpair)
+            paths = utils.get_reference_files(name, args.langpair)
+        except OSError as error:
+            raise InputError(f"sacreBLEU could not fetch {name}: {error}.") from error
+        references = references or [[] for _ in paths]
+        if len(paths) != len(references):
+            raise InputError(f"The test sets {args.test_set} differ in number of references.")
+        own_source = read_lines(source_path)
+        source += own_source
+        for reference, path in zip(references, paths, strict=True):
+            text = read_lines(path)
+            check_same_length({source_path: own_source, path: text})
+            reference += _stripped(text)
+    return source, list(zip(paths, references, strict=True))
+
+
+def _read_outputs(args: argparse.Namespace) -> dict[str, Text]:
+    outputs: dict[str, Text] = {}
+    for path in args.input:
+        # A paired test's baseline is often given again by a wildcard.
+        is_baseline = is_paired(args) and path == args.input[0]
+        if path in outputs and not is_baseline:
+            raise InputError(f"-i names {path} twice.")
+        if path not in outputs:
+            outputs[path] = _stripped(read_lines(path, args.encoding))
+    return outputs
+
+
+def _read_stdin(args: argparse.Namespace) -> dict[str, Text]:
+    """As in sacreBLEU, tabs divide systems, but only if every line has as many."""
+    lines = read_lines(STDIN, args.encoding)
+    rows = [line.split("\t") for line in lines]
+    columns: list[Text] = []
+    if len({len(row) for row in rows}) == 1:
+        columns = [column for column in zip(*rows, strict=True) if any(column)]
+    outputs = columns or [lines]
+    names = [f"System {number}" for number in range(1, len(outputs) + 1)]
+    if is_paired(args):
+        names = ["Baseline", *names[:-1]]
+    return {name: _stripped(output) for name, output in zip(names, outputs, strict=True)}

@@ -1,0 +1,110 @@
+import json
+import shlex
+import sys
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from samples import DEMO, demo, demo_runs
+from tiny_models import tiny_translator
+
+from difficulty_metric import InputError, leaderboard
+from difficulty_metric.calibration.noise import Noise
+from difficulty_metric.evidence.translating import sentences_of
+from difficulty_metric.evidence.translators import ModelTranslator
+from difficulty_metric.training.probes import fit_probe
+
+LOOK_UP = """
+import sys
+from pathlib import Path
+from difficulty_metric.evidence.translating import sentences_of
+table = {}
+for name in ("manual", "posts"):
+    texts = [Path(sys.argv[1], f"{name}.{k}.txt").read_text("utf-8") for k in ("en", "baseline")]
+    table |= {sentences_of(a)[0]: b for a, b in zip(*map(str.splitlines, texts))}
+sys.stdout.buffer.write("".join(table.get(s.strip(), "") + "\\n" for s in sys.stdin).encode())
+"""
+
+
+def python(code):
+    return shlex.join([sys.executable, "-c", code, str(DEMO)])
+
+
+def unlinked(**options):
+    wordwise, *_, fluent = demo_runs()
+    return leaderboard([wordwise, fluent], "en-de", "chrf", **options)
+
+
+def width(board):
+    return board.comparisons[0].high - board.comparisons[0].low
+
+
+def test_a_paragraph_is_split_into_sentences_and_nothing_is_lost():
+    assert sentences_of("It rained. Dr. No left!  好的。走吧") == [
+        "It rained.",
+        "Dr. No left!",
+        "好的。",
+        "走吧",
+    ]
+    assert max(map(len, sentences_of("word " * 999))) <= 400
+    assert "".join(sentences_of("字" * 999)) == "字" * 999
+
+
+def test_a_command_becomes_an_anchor_but_is_not_ranked():
+    board = unlinked(probe_command=python(LOOK_UP))
+    assert [(run.system, run.evidence) for run in board.runs] == [
+        ("fluent", "estimator, probe"),
+        ("wordwise", "estimator, probe"),
+    ]
+    assert width(board) < 0.7 * width(unlinked())
+    assert "import" not in board.signatures["chrf"], "a command may hold a key"
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("raise SystemExit('no model')", "failed with status 1. no model"),
+        ("print('one line')", "printed 1 lines for 30"),
+        ("import sys; sys.stdout.write(sys.stdin.read())", "copies the source"),
+        ("import sys; [print() for _ in sys.stdin]", "empty or the same"),
+        ("import sys; [print(s.strip()[::-1]) for s in sys.stdin]", "no better than the source"),
+    ],
+)
+def test_a_probe_that_fails_or_does_not_translate_is_an_error(code, message):
+    with pytest.raises(InputError, match=message):
+        unlinked(probe_command=python(code))
+
+
+@pytest.fixture
+def neural(needs):
+    needs(find_spec("ctranslate2"), "the neural extra")
+
+
+def test_t5_translates_is_cached_and_refuses_other_languages(neural, monkeypatch):
+    board = unlinked(probe="google-t5/t5-small")
+    assert width(board) < width(unlinked())
+    with pytest.raises(InputError, match=r"does not translate en-cs\. It has: en-de"):
+        leaderboard(demo_runs(), "en-cs", probe="google-t5/t5-small")
+    monkeypatch.delattr(ModelTranslator, "_loaded")
+    assert unlinked(probe="google-t5/t5-small").to_dict() == board.to_dict()
+
+
+@pytest.mark.parametrize("family", ["marian", "nllb"])
+def test_a_tiny_model_in_a_folder_is_a_probe_once_it_has_learned(
+    neural, cli, sample, tmp_path, family
+):
+    sources = [sentences_of(s)[0] for s in demo("manual.en") + demo("posts.en")]
+    targets = demo("manual.baseline") + demo("posts.baseline")
+    command = ["leaderboard", sample / "runs.csv", "-l", "en-de", "-f", "json", "--probe"]
+    untrained = tiny_translator(family, tmp_path / "untrained", sources, targets, steps=0)
+    assert "does not translate" in cli(*command, untrained, status=2).stderr
+    trained = tiny_translator(family, tmp_path / "trained", sources, targets, steps=150)
+    assert "probe" in json.loads(cli(*command, trained).stdout)["runs"][0]["evidence"]
+
+
+def test_a_probes_slope_and_error_are_recovered():
+    random = np.random.default_rng(0)
+    effects = random.normal(0, 5, (200, 3))
+    groups = [np.column_stack([row, 2 * (row + random.normal(0, 1, 3))]) for row in effects]
+    found = fit_probe(groups, Noise(5, 1, 1, 0.5, 1, 0))
+    assert (found.slope, found.error) == pytest.approx((0.5, 1), rel=0.1)
