@@ -31,6 +31,7 @@ from difficulty_metric.scoring.scored import score_runs
 from difficulty_metric.storage import StrPath
 
 from .sacrebleu_bulk import Bulk, BulkBLEU, BulkCHRF, BulkTER, References
+from .sacrebleu_paired import WholeInterval, wrap_paired_test
 
 _ABBREVIATIONS = {"estimator": "est", "calibration": "cal", "evidence": "ev"}
 
@@ -76,7 +77,7 @@ class SacreScore(Score):
         return json.dumps(dict([name, score, *more.items(), *rest]), indent=1, ensure_ascii=False)
 
 
-class _Adjusted(Bulk):
+class _Adjusted(Bulk, WholeInterval):
     def __init__(
         self,
         source: Sequence[str],
@@ -160,6 +161,8 @@ class _Adjusted(Bulk):
         return gathered, np.column_stack([np.asarray(scored.runs[0].table), effects, weights])
 
     def _extract_corpus_statistics(self, hypotheses: Sequence[str], references: References) -> Any:
+        """Only a `PairedTest` calls this, and it does so before it runs."""
+        wrap_paired_test()
         _, statistics = self._gather(hypotheses, references)
         return statistics.tolist()
 
@@ -190,6 +193,10 @@ class _Adjusted(Bulk):
             score.estimate_ci(resamples)
             score._ci = score.result.margin
         return score
+
+    def margin(self, hypotheses: Sequence[str], references: References) -> float:
+        gathered, _ = self._gather(hypotheses, references)
+        return equate_alone(gathered).margin
 
     def sentence_score(
         self, hypothesis: str, references: Sequence[str], line: int | None = None

@@ -22,6 +22,7 @@ from difficulty_metric.report.formats import render
 from .sacrebleu import ADJUSTED, numbered_lines
 from .sacrebleu_bulk import BULK
 from .sacrebleu_inputs import Inputs, is_paired, parse_arguments, read_inputs
+from .sacrebleu_paired import clear_identical
 
 if TYPE_CHECKING:
     from difficulty_metric.posteditese.result import PostEditese
@@ -183,14 +184,6 @@ def _paired_table(
         n_jobs=args.paired_jobs,
     )
     signatures, table = test()
-    for metric in metrics.adjusted:
-        scores = [metric.corpus_score(output) for output in outputs]
-        for cell, score in zip(table[scores[0].name], scores, strict=True):
-            if cell.ci is not None:
-                cell.ci = score.margin
-    # sacreBLEU's test gives its smallest p to an output that is identical to the baseline's.
     for name in signatures:
-        for cell, output in zip(table[name][1:], outputs[1:], strict=True):
-            if output == outputs[0]:
-                cell.p_value = 1.0
+        clear_identical(table[name], outputs)
     return table, {name: signature.format(args.short) for name, signature in signatures.items()}

@@ -53,6 +53,6 @@ def replaced(module: Any, name: str, replacement: Any) -> Iterator[None]:
 def hook_gone(module: Any, name: str) -> InputError:
     """The error for a release of a tool that no longer works as the wrapper needs."""
     return InputError(
-        f"This release of {module.__name__} no longer uses '{name}', which difficulty-metric needs "
-        "to add its flags. Reinstall difficulty-metric to get a release that it supports."
+        f"This release of {module.__name__} no longer uses '{name}', which difficulty-metric "
+        "needs. Reinstall difficulty-metric to get a release that it supports."
     )

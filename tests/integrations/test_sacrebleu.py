@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 from sacrebleu.dataset import DATASETS
-from sacrebleu.metrics import METRICS
+from sacrebleu.metrics import CHRF, METRICS
 from sacrebleu.significance import PairedTest
 from samples import demo
 
@@ -72,6 +72,37 @@ def test_they_work_in_a_paired_test(test_type, jobs):
     for name, column in zip(KINDS, ["adj-BLEU", "adj-chrF2", "adj-TER"], strict=True):
         assert table[column][1].score == pytest.approx(expected(name, output=OTHER).adjusted)
         assert table[column][2].p_value < 0.01
+
+
+def paired(test_type, jobs=1):
+    metrics = {"adjusted": AdjustedCHRF(SOURCE, "en-de"), "raw": CHRF()}
+    close = OTHER[:3] + OUTPUT[3:]
+    systems = [("a", OUTPUT), ("b", OTHER), ("close", close), ("twin", tuple(OUTPUT))]
+    return PairedTest(systems, metrics, [REFERENCE], test_type, 100, 50, jobs)
+
+
+@pytest.mark.parametrize("test_type", ["bs", "ar"])
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_paired_test_gives_the_whole_interval_and_changes_nothing_else(test_type, jobs):
+    _, table = paired(test_type, jobs)()
+    unwrapped = paired(test_type, jobs)
+    _, plain = PairedTest.__call__.__wrapped__(unwrapped)
+    margins = [expected("chrf", output=list(text)).margin for _, text in unwrapped.named_systems]
+    assert [cell.ci for cell in table["adj-chrF2"]] == pytest.approx(margins)
+    p_values = [cell.p_value for cell in plain["adj-chrF2"][:-1]]
+    assert [cell.p_value for cell in table["adj-chrF2"]] == [*p_values, 1]
+    assert list(map(vars, table["chrF2"])) == list(map(vars, plain["chrF2"]))
+
+
+def test_a_paired_test_fails_loudly_when_its_hook_has_gone(monkeypatch):
+    test = paired("bs")
+    monkeypatch.delattr(test, "references")
+    test.named_systems = test.named_systems[:1]
+    with pytest.raises(InputError, match=r"no longer uses 'PairedTest\.references'"):
+        test()
+    monkeypatch.delattr(PairedTest, "__call__")
+    with pytest.raises(InputError, match=r"no longer uses 'PairedTest\.__call__'"):
+        paired("bs")
 
 
 def test_a_sentence_finds_its_own_source_or_asks_for_its_line():
