@@ -10,7 +10,10 @@ from difficulty_metric.results import Result, Table
 
 @dataclass(frozen=True)
 class HeldOut:
-    """The error left in the test-set effects of one fold, by weights fitted without it."""
+    """The error left in the test-set effects of one fold, by weights and a slope fitted without it.
+
+    The row for all folds, "each in turn", has the calibration's slope: 0 after a failed verdict.
+    """
 
     metric: str
     left_out: str

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import cache
 from typing import NamedTuple
 
 from difficulty_metric.calibration.calibration import (
@@ -18,13 +17,14 @@ from difficulty_metric.calibration.noise import Noise
 from difficulty_metric.errors import InputError
 from difficulty_metric.report.fit import FitResult, HeldOut
 from difficulty_metric.scoring.definition import Kind
-from difficulty_metric.training import heads, slopes
+from difficulty_metric.training import heads
 from difficulty_metric.training.data import LinkedGroup, TrainingData
-from difficulty_metric.training.folds import folds_of
 from difficulty_metric.training.heads import FeatureFilter, rounded
-from difficulty_metric.training.held_out import Contrast, contrasts_of, error_ratio
+from difficulty_metric.training.held_out import Contrast, error_ratio
 from difficulty_metric.training.noise import estimate_noise, unexplained_sd
 from difficulty_metric.training.regression import Regression
+from difficulty_metric.training.validation import CrossValidation, Validation
+from difficulty_metric.training.verdict import beats_not_adjusting
 
 
 class _HeadKey(NamedTuple):
@@ -77,36 +77,20 @@ def _fit_metrics(
     head: str, regression: Regression, groups: list[LinkedGroup], result: FitResult
 ) -> None:
     """Give each metric of a head its slope and error, from predictions for held-out folds."""
-    by_metric = {m: [g for g in groups if g.metric == m] for m in sorted(regression.units)}
-    held_out = _held_out_contrasts(regression, by_metric)
-    all_overlap = all(group.definition.kind is Kind.OVERLAP for group in groups)
-    expected = slopes.prior_mean(held_out, all_overlap)
-    for metric, contrasts in held_out.items():
-        slope = slopes.cautious_slope(contrasts, expected)
+    cross_validation = CrossValidation(regression, groups)
+    for metric in sorted(regression.units):
+        validation = cross_validation.validate(metric)
+        contrasts = validation.contrasts
+        slope = validation.slope if beats_not_adjusting(validation.nested) else 0.0
         if metric not in result.calibration.metrics:
-            result.calibration.metrics[metric] = _calibrate(by_metric[metric], contrasts)
-            _report(metric, contrasts, slope, result)
+            own = [group for group in groups if group.metric == metric]
+            result.calibration.metrics[metric] = _calibrate(own, contrasts)
+            _report(metric, validation, slope, result)
         calibrated = result.calibration.metrics[metric]
         error = calibrated.noise.effect_sd
         if slope:
             error = unexplained_sd(contrasts, slope, fallback=error)
         calibrated.fits.append(Fit(head, rounded(slope * regression.units[metric]), rounded(error)))
-
-
-def _held_out_contrasts(
-    regression: Regression, by_metric: dict[str, list[LinkedGroup]]
-) -> dict[str, list[Contrast]]:
-    coefficients_without = cache(regression.coefficients)
-    contrasts: dict[str, list[Contrast]] = {metric: [] for metric in by_metric}
-    for metric, groups in by_metric.items():
-        for fold in folds_of(groups):
-            coefficients = coefficients_without(fold) * regression.units[metric]
-            for group in groups:
-                testsets = [response.measured for response in group.real_responses]
-                if any(map(fold.holds, testsets)):
-                    predictions = [regression.matrix(m) @ coefficients for m in testsets]
-                    contrasts[metric] += contrasts_of(group, fold, predictions)
-    return contrasts
 
 
 def _calibrate(groups: list[LinkedGroup], contrasts: list[Contrast]) -> MetricCalibration:
@@ -118,12 +102,16 @@ def _calibrate(groups: list[LinkedGroup], contrasts: list[Contrast]) -> MetricCa
     )
 
 
-def _report(metric: str, contrasts: list[Contrast], slope: float, result: FitResult) -> None:
-    for fold in dict.fromkeys(contrast.fold for contrast in contrasts):
-        own = [contrast for contrast in contrasts if contrast.fold == fold]
-        result.held_out.append(HeldOut(metric, str(fold), len(own), error_ratio(own, slope), slope))
-    ratio = error_ratio(contrasts, slope) if contrasts else None
-    result.held_out.append(HeldOut(metric, "each in turn", len(contrasts), ratio, slope))
+def _report(metric: str, validation: Validation, slope: float, result: FitResult) -> None:
+    """Each fold is shown under the slope that the others chose, whatever the verdict."""
+    nested = validation.nested
+    for fold in dict.fromkeys(contrast.fold for contrast in nested):
+        own = [contrast for contrast in nested if contrast.fold == fold]
+        fold_slope = validation.fold_slopes[fold]
+        row = HeldOut(metric, str(fold), len(own), error_ratio(own, 1), fold_slope)
+        result.held_out.append(row)
+    ratio = error_ratio(nested, 1) if nested else None
+    result.held_out.append(HeldOut(metric, "each in turn", len(nested), ratio, slope))
     if ratio is None:
         verdict = "cannot be checked, as no system ran on two test sets. Its shift is zero."
     elif not slope:

@@ -1,7 +1,8 @@
 """Contrasts: what a head predicts of test sets that it never saw, beside what was observed."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,11 +23,22 @@ class Contrast:
     group_size: int
     sampling_covariance: Array
     """Of (observed, predicted)."""
+    segment_products: Array
+    """Each segment's weighted deviation from the test set's mean, observed times predicted."""
 
     @property
     def freedom(self) -> float:
         """Its share of its group's degrees of freedom."""
         return (self.group_size - 1) / self.group_size
+
+    def times(self, slope: float) -> "Contrast":
+        """The contrast with its prediction multiplied by a slope."""
+        return replace(
+            self,
+            predicted=slope * self.predicted,
+            sampling_covariance=np.outer([1, slope], [1, slope]) * self.sampling_covariance,
+            segment_products=slope * self.segment_products,
+        )
 
 
 def contrasts_of(
@@ -57,6 +69,7 @@ def contrasts_of(
             observed=stretch * (observed[number] - observed.mean()),
             group_size=size,
             sampling_covariance=by_document @ by_document.T,
+            segment_products=response.weights * np.prod(deviations, axis=0),
         )
 
 
@@ -65,3 +78,15 @@ def error_ratio(contrasts: Sequence[Contrast], slope: float) -> float:
     adjusted = sum(c.freedom * (c.observed - slope * c.predicted) ** 2 for c in contrasts)
     raw = sum(c.freedom * c.observed**2 for c in contrasts)
     return float(np.sqrt(adjusted / max(raw, 1e-300)))
+
+
+def independent_weights(contrasts: Sequence[Contrast]) -> Array:
+    """Each contrast's degrees of freedom. Pairs of an edition that share a source count as one."""
+    total: dict[tuple[str, str], float] = defaultdict(float)
+    of_one_pair: dict[tuple[str, str], int] = defaultdict(int)
+    sources = [(contrast.edition, contrast.source_language) for contrast in contrasts]
+    for source, contrast in zip(sources, contrasts, strict=True):
+        total[source] += contrast.freedom
+        of_one_pair[source] = max(of_one_pair[source], contrast.group_size - 1)
+    shares = [min(of_one_pair[source] / total[source], 1) for source in sources]
+    return np.array([contrast.freedom for contrast in contrasts]) * shares

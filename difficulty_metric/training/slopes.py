@@ -1,13 +1,11 @@
 """How far to trust a head: the slope of observed on predicted effects, on held-out test sets."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from difficulty_metric.arrays import Array
-from difficulty_metric.training.held_out import Contrast, error_ratio
+from difficulty_metric.training.held_out import Contrast, independent_weights
 
 OWN_HEAD_SLOPE = 1.0
 """The prior mean for BLEU, chrF and TER: a head that was fitted to a metric should be unbiased."""
@@ -21,12 +19,6 @@ FEWEST_POOLED_METRICS = 3
 """With this many metrics on one head, their pooled slope replaces the prior mean."""
 STEEPEST_SLOPE = 1.4
 """Ridge shrinks predictions, so a slope above 1 is right, but a far steeper one is a fluke."""
-LEAST_GAIN = 0.07
-"""The share of held-out error that a slope must remove, since a smaller gain may be chance."""
-LEAST_GAIN_WITH_MANY_EDITIONS = 0.02
-"""The same where a small gain is well measured."""
-MANY_EDITIONS = 4
-"""The number of editions from which it is."""
 
 
 class Slope(NamedTuple):
@@ -38,7 +30,7 @@ def least_squares_slope(contrasts: Sequence[Contrast]) -> Slope:
     """The slope through 0. Its residual variance gets one more observation, of no fit at all."""
     x = np.array([contrast.predicted for contrast in contrasts])
     y = np.array([contrast.observed for contrast in contrasts])
-    weights = _independent_weights(contrasts)
+    weights = independent_weights(contrasts)
     xx = max(weights @ x**2, 1e-300)
     slope = weights @ (x * y) / xx
     squares = weights @ (y - slope * x) ** 2 + np.average(y**2, weights=weights)
@@ -47,7 +39,7 @@ def least_squares_slope(contrasts: Sequence[Contrast]) -> Slope:
 
 def prior_mean(by_metric: Mapping[str, Sequence[Contrast]], all_overlap: bool) -> float:
     """The slope to expect of any one metric on a head."""
-    slopes = [least_squares_slope(contrasts) for contrasts in by_metric.values() if contrasts]
+    slopes = [least_squares_slope(own) for own in by_metric.values() if _has_predictions(own)]
     if len(slopes) < FEWEST_POOLED_METRICS:
         return OWN_HEAD_SLOPE if all_overlap else OTHER_SLOPE
     precisions = [1 / (slope.variance + BETWEEN_METRICS_VARIANCE) for slope in slopes]
@@ -56,27 +48,17 @@ def prior_mean(by_metric: Mapping[str, Sequence[Contrast]], all_overlap: bool) -
 
 
 def cautious_slope(contrasts: Sequence[Contrast], expected: float) -> float:
-    """The posterior mean less one standard deviation; 0 unless it removes enough of the error."""
-    if not contrasts:
-        return 0.0
+    """The posterior mean less one standard deviation. Without predictions, that is the prior's."""
+    if not _has_predictions(contrasts):
+        return max(expected - SLOPE_PRIOR_SD, 0.0)
     slope = least_squares_slope(contrasts)
     posterior_variance = 1 / (1 / slope.variance + 1 / SLOPE_PRIOR_SD**2)
     posterior_mean = posterior_variance * (
         slope.value / slope.variance + expected / SLOPE_PRIOR_SD**2
     )
-    cautious = float(np.clip(posterior_mean - np.sqrt(posterior_variance), 0, STEEPEST_SLOPE))
-    editions = len({contrast.edition for contrast in contrasts})
-    least_gain = LEAST_GAIN_WITH_MANY_EDITIONS if editions >= MANY_EDITIONS else LEAST_GAIN
-    return cautious if error_ratio(contrasts, cautious) <= 1 - least_gain else 0.0
+    return float(np.clip(posterior_mean - np.sqrt(posterior_variance), 0, STEEPEST_SLOPE))
 
 
-def _independent_weights(contrasts: Sequence[Contrast]) -> Array:
-    """Each contrast's degrees of freedom. Pairs of an edition that share a source count as one."""
-    total: dict[tuple[str, str], float] = defaultdict(float)
-    of_one_pair: dict[tuple[str, str], int] = defaultdict(int)
-    sources = [(contrast.edition, contrast.source_language) for contrast in contrasts]
-    for source, contrast in zip(sources, contrasts, strict=True):
-        total[source] += contrast.freedom
-        of_one_pair[source] = max(of_one_pair[source], contrast.group_size - 1)
-    shares = [min(of_one_pair[source] / total[source], 1) for source in sources]
-    return np.array([contrast.freedom for contrast in contrasts]) * shares
+def _has_predictions(contrasts: Sequence[Contrast]) -> bool:
+    """Weights predict nothing when no data was left to fit them on."""
+    return any(contrast.predicted for contrast in contrasts)
