@@ -36,6 +36,7 @@ bundle: .venv-full/ready
 	  $(FIT) --estimator $$name --probe google-t5/t5-small \
 	    -o difficulty_metric/data/calibrations/$$name.json || exit; \
 	done
+	.venv-full/bin/python scripts/withhold_slopes.py
 
 .venv/ready: setup.cfg
 	$(PYTHON) -m venv $(@D)

@@ -20,8 +20,8 @@ SHARED_SAMPLING_RANGE = (0.05, 0.95)
 """Keeps both the shared and the own part of sampling noise above 0."""
 INTERACTION_FALLBACK_SHARE = 0.5
 """Of the cautious interaction, as the one assumed degree of freedom beside measured ones."""
-INFLATION_A_GROUP = 1.25
-"""An interaction from n linked groups is multiplied by 1 + 1.25 / n, about Student's t over z."""
+INFLATION_A_SOURCE = 1.25
+"""An interaction from n source texts is multiplied by 1 + 1.25 / n, about Student's t over z."""
 
 
 class _Square(NamedTuple):
@@ -47,7 +47,7 @@ def estimate_noise(groups: Sequence[LinkedGroup], contrasts: Sequence[Contrast])
     if linked:
         fallback = INTERACTION_FALLBACK_SHARE * noise.interaction_sd
         noise.interaction_sd = _worst_edition(list(map(_interaction_square, linked)), fallback)
-        noise.interaction_inflation = 1 + INFLATION_A_GROUP / len(linked)
+        noise.interaction_inflation = 1 + INFLATION_A_SOURCE / _source_count(linked)
     noise.effect_sd = unexplained_sd(contrasts, 0, noise.effect_sd)
     return noise
 
@@ -67,6 +67,12 @@ def unexplained_sd(contrasts: Sequence[Contrast], slope: float, fallback: float)
         )
         squares.append(square)
     return _worst_edition(squares, fallback)
+
+
+def _source_count(groups: Sequence[LinkedGroup]) -> int:
+    """Pairs of an edition that share a source have the same texts and systems, so count as one."""
+    testsets = [group.responses[0].measured for group in groups]
+    return len({(measured.edition, measured.testset.pair.source) for measured in testsets})
 
 
 def _interaction_square(group: LinkedGroup) -> _Square:
