@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import threading
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
@@ -19,6 +21,8 @@ Result = TypeVar("Result")
 
 _WORTH_WORKERS = 1.5
 """Seconds of work below which starting processes costs more than it saves."""
+PARENT_CHECK_SECONDS = 0.2
+"""How often a worker looks for its parent: soon enough that nobody sees it stay, at no cost."""
 _in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
 _cluster: ContextVar[Any] = ContextVar("cluster", default=None)
 
@@ -97,7 +101,23 @@ def _executor(local: bool) -> tuple[Executor | None, int]:
         return None, 1
     single = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
     settings = {k: v for k, v in os.environ.items() if k.startswith("DIFFICULTY_METRIC_")}
-    return loky.get_reusable_executor(cores, env=single | settings), cores
+    executor = loky.get_reusable_executor(
+        cores, env=single | settings, initializer=_follow_parent, initargs=(os.getpid(),)
+    )
+    return executor, cores
+
+
+def _follow_parent(parent: int) -> None:
+    """Make this worker end when its parent does, however that is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(PARENT_CHECK_SECONDS)
+        os._exit(1)
+
+    # On Windows the parent can be a launcher, and its number stays after it has ended.
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _work(task: Callable[[], Result]) -> Result:

@@ -5,12 +5,15 @@ import hashlib
 import io
 import os
 import secrets
+import shutil
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from difficulty_metric import __version__
 from difficulty_metric.arrays import Array, lengths
 from difficulty_metric.errors import InputError
 
@@ -20,17 +23,46 @@ StrPath = str | os.PathLike[str]
 
 def write_whole(path: StrPath, content: str | bytes) -> None:
     """Write a file so that a reader, a crash or a second writer never sees a part of it."""
-    path = Path(path)
-    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    check_writable(path)
+    encoded = content.encode() if isinstance(content, str) else content
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
-        draft.replace(path)
+        if os.path.exists(path) and not os.path.isfile(path):
+            # A pipe or a device must stay what it is.
+            Path(path).write_bytes(encoded)
+        else:
+            _replace(Path(os.path.realpath(path)), encoded)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """Put a finished draft in the file's place, with the file's mode."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        draft.touch()
+        with contextlib.suppress(FileNotFoundError):
+            shutil.copymode(path, draft)
+        draft.write_bytes(content)
+        draft.replace(path)
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def check_writable(path: StrPath) -> None:
+    """Stop if no file can be written here. Call it before long work, so that none is lost."""
+    target = Path(os.path.realpath(path))
+    if os.path.isdir(target) or os.fspath(path).endswith(("/", os.sep)):
+        raise InputError(f"Cannot write {path}: it is a folder. Give a file's name.")
+    folder = next(parent for parent in target.parents if os.path.exists(parent))
+    if not os.path.isdir(folder):
+        raise InputError(f"Cannot write {path}: {folder} is not a folder.")
+    needed: list[StrPath] = [path] if os.path.exists(path) else [folder]
+    if os.path.isfile(path):
+        needed.append(folder)
+    if not all(os.access(place, os.W_OK) for place in needed):
+        raise InputError(f"Cannot write {path}: Permission denied.")
 
 
 def refuse_overwrite(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath]) -> None:
@@ -61,10 +93,24 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("difficulty-metric")
 
 
+@cache
+def code_version(folder: Path = Path(__file__).parent) -> str:
+    """A key that changes with any code in the folder, released or not, or its data's size."""
+    files = sorted(folder.rglob("[!.]*.py"))
+    sources = [file.read_text(encoding="utf-8") for file in files]
+    sizes = [str(file.stat().st_size) for file in sorted(folder.glob("data/**/[!.]*.*"))]
+    return digest(__version__, sources, sizes)
+
+
+def _entry_path(kind: str, key: str) -> Path:
+    """Every entry belongs to the code that computed it."""
+    return cache_folder() / kind / f"{digest(code_version(), key)}.npz"
+
+
 def load_cached(kind: str, key: str) -> Array | None:
     """A cached array; None if it is absent or fails its checksum."""
     try:
-        with zipfile.ZipFile(cache_folder() / kind / f"{key}.npz") as entry:
+        with zipfile.ZipFile(_entry_path(kind, key)) as entry:
             array: Array = np.load(io.BytesIO(entry.read("arr_0.npy")), max_header_size=1 << 20)
     except Exception:  # Damage shows as any of a dozen errors, and all mean "compute it again".
         return None
@@ -76,7 +122,7 @@ def save_cached(kind: str, key: str, array: Array) -> None:
     content = io.BytesIO()
     np.savez(content, array)
     with contextlib.suppress(InputError):
-        write_whole(cache_folder() / kind / f"{key}.npz", content.getvalue())
+        write_whole(_entry_path(kind, key), content.getvalue())
 
 
 def cached(kind: str, key: str, compute: Callable[[], Array]) -> Array:

@@ -23,7 +23,15 @@ from difficulty_metric.scoring.definitions import find_definition
 from difficulty_metric.scoring.metric import MeanMetric, mean_statistics
 from difficulty_metric.storage import StrPath, digest
 
-from .comet_cache import Record, Sample, as_prediction, cached_records, cut_notes, predict_records
+from .comet_cache import (
+    Record,
+    Sample,
+    as_prediction,
+    cached_records,
+    cut_notes,
+    predict_records,
+    settings_key,
+)
 
 DEFAULT_MODEL = "Unbabel/wmt22-comet-da"
 _SEGMENTS_A_TASK = 2000
@@ -182,7 +190,7 @@ class AdjustedComet:
         if options.get("mc_dropout") or self.model.mc_dropout:
             records = compute(texts)
         else:
-            key = digest(self._weights, str((self.model.dtype, self.model.use_context)))
+            key = digest(self._weights, settings_key(self.model))
             records = cached_records(key, texts, compute)
         prediction = as_prediction(records)
         adjustment = adjust(

@@ -3,22 +3,43 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from difficulty_metric.storage import digest, load_cached, save_cached
+from difficulty_metric.storage import code_version, digest, load_cached, save_cached
 
 Sample = dict[str, str]
 """COMET's word for one segment's 'src', 'mt' and 'ref'."""
 Record = dict[str, Any]
 """A segment's 'score', its 'metadata' if the model has any, and whether it was 'cut'."""
 
+_SETTINGS = (
+    "dtype",
+    "use_context",
+    "score_weights",
+    "decoding_threshold",
+    "input_weights_spans",
+)
+"""What a user can change on a loaded model, besides its weights, that changes its predictions."""
+
+
+def settings_key(model: Any) -> str:
+    """A key for a loaded model's settings as they are now."""
+    values: list[Any] = [getattr(model, name, None) for name in _SETTINGS]
+    # A tensor prints only four decimals.
+    exact = [value.tolist() if hasattr(value, "tolist") else value for value in values]
+    return digest(repr(exact))
+
 
 def cached_records(
     checkpoint: str, samples: Sequence[Sample], compute: Callable[[list[Sample]], list[Record]]
 ) -> list[Record]:
     """A record for each sample. `compute` gets those not seen before, each once."""
+    checkpoint = digest(checkpoint, code_version(Path(__file__).parent), _comet_version())
     keys = [digest(json.dumps(sample, sort_keys=True)) for sample in samples]
     shards: dict[str, dict[str, Record]] = defaultdict(dict)
     for shard in {key[:2] for key in keys}:
@@ -33,6 +54,11 @@ def cached_records(
                 "comet", f"{checkpoint}-{shard}", np.array(json.dumps(shards[shard]).encode())
             )
     return [shards[key[:2]][key] for key in keys]
+
+
+@cache
+def _comet_version() -> str:
+    return version("unbabel-comet")
 
 
 def predict_records(

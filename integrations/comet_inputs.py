@@ -11,7 +11,7 @@ from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.reading import read_parallel
 from difficulty_metric.inputs.runs import Run, TestSet
-from difficulty_metric.storage import refuse_overwrite
+from difficulty_metric.storage import check_writable, refuse_overwrite
 
 from .wrapping import hook_gone, replaced
 
@@ -56,6 +56,8 @@ def read_runs(config: Any, ours: argparse.Namespace) -> list[Run]:
 
     outputs = [file.rel_path for file in config.translations]
     paths = [source, *outputs, *references, *filter(None, [ours.documents])]
+    if config.to_json:
+        check_writable(config.to_json)
     refuse_overwrite([config.to_json], [*paths, config.model, ours.estimator])
     texts = dict(zip(paths, read_parallel(paths, ours.encoding), strict=True))
     testset = TestSet(

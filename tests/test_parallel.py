@@ -1,6 +1,8 @@
 import json
 import os
 import signal
+import subprocess
+import sys
 import time
 from importlib.util import find_spec
 
@@ -26,6 +28,35 @@ def test_long_work_runs_in_other_processes_in_order_and_errors_come_back():
     assert (os.getpid() in parallel.run(os.getpid, [()] * 4, 99, "pids")) == (loky.cpu_count() == 1)
     with pytest.raises(InputError, match="not a language"):
         list(parallel.run(difficulty, [(["a"], "english")], 99, "errors"))
+
+
+BUSY = """
+import os, sys, time
+from difficulty_metric import parallel
+from difficulty_metric.cli import main
+
+def work():
+    print(os.getpid(), flush=True)
+    time.sleep(60)
+
+def command(arguments):
+    list(parallel.run(work, [()] * 2, 99, "sleeping"))
+
+main.find_command = lambda name: command
+sys.exit(main.main(["busy"]))
+"""
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_no_worker_outlives_a_killed_command(number):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    process = subprocess.Popen([sys.executable, "-c", BUSY], **pipes)
+    assert process.stdout.readline()
+    process.send_signal(number)
+    # The pipes close only when every worker that inherited them has ended.
+    _, errors = process.communicate(timeout=20)
+    if number == signal.SIGTERM:
+        assert (process.returncode, b"Traceback" in errors) == (143, False)
 
 
 @pytest.fixture(scope="module")

@@ -23,8 +23,9 @@ def main(argv: list[str]) -> None:
     from difficulty_metric.commands.fit import fit
     from difficulty_metric.commands.read_runs import read_runs_and_paths
     from difficulty_metric.parallel import scheduler
-    from difficulty_metric.storage import refuse_overwrite
+    from difficulty_metric.storage import check_writable, refuse_overwrite
 
+    check_writable(args.output)
     refuse_overwrite([args.output], args.data)
     for path in args.data:
         if args.pair and os.path.isfile(path) and os.path.exists(args.output):

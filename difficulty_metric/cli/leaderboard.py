@@ -37,10 +37,10 @@ def main(argv: list[str]) -> None:
     from difficulty_metric.commands.leaderboard import leaderboard
     from difficulty_metric.commands.read_runs import read_runs_and_paths
     from difficulty_metric.parallel import scheduler
-    from difficulty_metric.report.files import board_files, check_plot_path
+    from difficulty_metric.report.files import board_files, check_paths
     from difficulty_metric.storage import refuse_overwrite, write_whole
 
-    check_plot_path(args.plot)
+    check_paths(args.html, args.plot, args.export)
     read = read_runs_and_paths(
         args.runs,
         args.pair,

@@ -1,10 +1,13 @@
 """Pick the command and turn bad input into one message. Nothing heavy is imported here."""
 
 import argparse
+import contextlib
 import io
 import os
+import signal
 import sys
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 
 from difficulty_metric import __version__
@@ -50,6 +53,43 @@ def _overview(arguments: list[str]) -> None:
     parser.parse_args(arguments or ["--help"])
 
 
+def _terminate(number: int, frame: object) -> None:
+    """End the workers, and unwind, so that drafts are removed and other programs stopped."""
+    from multiprocessing import active_children
+
+    for worker in active_children():
+        worker.terminate()
+    raise SystemExit(128 + number)
+
+
+@contextlib.contextmanager
+def _ending_cleanly() -> Iterator[None]:
+    """Within this block, SIGTERM cleans up as Ctrl-C does. Only the main thread gets signals."""
+    with contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            previous = signal.signal(signal.SIGTERM, _terminate)
+            stack.callback(signal.signal, signal.SIGTERM, previous or signal.SIG_DFL)
+        yield
+
+
+def _run(arguments: list[str]) -> None:
+    try:
+        if arguments and arguments[0][:1] != "-" and (command := find_command(arguments[0])):
+            command(arguments[1:])
+        else:
+            _overview(arguments)
+    finally:
+        sys.stdout.flush()
+
+
+def _drop_unwritten_output() -> None:
+    """Python would otherwise try to write it again as it exits, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
@@ -57,17 +97,19 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        if arguments and arguments[0][:1] != "-" and (command := find_command(arguments[0])):
-            command(arguments[1:])
-        else:
-            _overview(arguments)
-        sys.stdout.flush()
+        with _ending_cleanly():
+            _run(arguments)
     except InputError as error:
         print(f"difficulty-metric: error: {error}", file=sys.stderr)
         return 2
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_unwritten_output()
         return 141
+    except OSError as error:
+        _drop_unwritten_output()
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"difficulty-metric: error: {place}{error.strerror or error}.", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
     return 0

@@ -20,8 +20,9 @@ def main(argv: list[str]) -> None:
     from difficulty_metric.inputs.reading import read_lines
     from difficulty_metric.parallel import scheduler
     from difficulty_metric.posteditese.tag_model import ORDER, fit_tag_model
-    from difficulty_metric.storage import refuse_overwrite
+    from difficulty_metric.storage import check_writable, refuse_overwrite
 
+    check_writable(args.output)
     refuse_overwrite([args.output], args.texts)
     text = [segment for path in args.texts for segment in read_lines(path, args.encoding)]
     names = ", ".join(Path(path).name for path in args.texts)

@@ -17,6 +17,7 @@ from difficulty_metric.calibration.noise import cautious_noise
 from difficulty_metric.errors import InputError
 from difficulty_metric.evidence.prediction import predict
 from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.scoring.definition import Direction
 from difficulty_metric.scoring.influence import influence
 from difficulty_metric.scoring.scales import Scale
 from difficulty_metric.scoring.scored import ScoredRuns
@@ -46,10 +47,12 @@ class _SegmentScores:
 def why_uncalibrated(scored: ScoredRuns, calibrated: MetricCalibration | None) -> str | None:
     """Why the calibration does not hold for these runs; None if it does."""
     metric = scored.metric
-    if metric.unusual_settings:
-        return f"The calibration has no {metric.name} {metric.unusual_settings}"
+    if scored.unusual_settings:
+        return f"The calibration has no {metric.name} {scored.unusual_settings}"
     if calibrated is None:
         return f"The calibration has no {metric.name}"
+    if scored.definition.direction is Direction.ERRORS and calibrated.noise.typical_score > 0:
+        return f"The calibration was fitted with more errors as better for {metric.name}"
     if scored.definition.usual_range and not metric.can_compute:
         low, high = scored.definition.usual_range
         signed = [metric.sign * run.raw for run in scored.runs]

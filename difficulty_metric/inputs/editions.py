@@ -1,5 +1,6 @@
 """Folders in the layout of mt-metrics-eval: one edition of a shared task, a file set per pair."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,11 +15,24 @@ from difficulty_metric.languages import Pair, parse_pair
 from difficulty_metric.storage import StrPath
 
 _SCORE_SUFFIX = ".seg.score"
+_HUMAN = re.compile(
+    r"""(?i: ref [-_.\ ]? (?:[a-z]|\d+|stud)? | synthetic_ref )
+      | (?i: reference | human ) (?: [A-Z\d] | [-_.\ ] (?i: [a-z] | \d+ | ref | translation ) )?""",
+    re.VERBOSE,
+)
+_SUBMISSION_NUMBER = re.compile(r"\.\d+$")
+_BEFORE_2022 = re.compile(r"wmt[-_ ]?(20)?(1\d|2[01])(?!\d)", re.IGNORECASE)
+_NAMES_BEFORE_2022 = {"comet": "COMET-20"}
+"""Names that editions of those years use for another model than the one that bears them now."""
 
 
 def is_human(system: str) -> bool:
-    """Whether a name among an edition's systems stands for a human translation."""
-    return system.startswith("ref") or system.lower().startswith("human")
+    """Whether a system has one of the names that WMT gives to human translations.
+
+    >>> [is_human(name) for name in ("refB", "Human-A.0", "refined-v2", "humanoid")]
+    [True, True, False, False]
+    """
+    return bool(_HUMAN.fullmatch(_SUBMISSION_NUMBER.sub("", system)))
 
 
 @dataclass
@@ -49,6 +63,14 @@ class EditionPair:
     def reference_paths(self) -> dict[str, Path]:
         paths = self._files("references", f"{self.code}.*.txt")
         return {path.stem.removeprefix(f"{self.code}."): path for path in paths}
+
+    @cached_property
+    def _reference_names(self) -> set[str]:
+        """Of every pair, since a pair's scores can cover a reference whose text it lacks."""
+        return {path.stem.partition(".")[2].lower() for path in self._files("references", "*.txt")}
+
+    def _is_system(self, name: str) -> bool:
+        return not is_human(name) and name.lower() not in self._reference_names
 
     @cached_property
     def _labels(self) -> list[list[str]] | None:
@@ -88,7 +110,7 @@ class EditionPair:
     def outputs(self) -> dict[str, list[str]]:
         """Each system's output, without the human translations."""
         paths = self._files(f"system-outputs/{self.code}", "*.txt")
-        return {path.stem: self._read(path) for path in paths if not is_human(path.stem)}
+        return {path.stem: self._read(path) for path in paths if self._is_system(path.stem)}
 
     @cached_property
     def score_paths(self) -> dict[str, Path]:
@@ -106,11 +128,18 @@ class EditionPair:
         return {
             system: values
             for system, values in scores.items()
-            if not is_human(system) and any(value is not None for value in values)
+            if self._is_system(system) and any(value is not None for value in values)
         }
 
     def split_score_name(self, name: str) -> tuple[str, str | None]:
-        """A score file's metric, and the reference that it was computed with, if any."""
+        """A score file's metric as it is known today, and its reference, if it has one."""
+        metric, reference = self.split_as_written(name)
+        if _BEFORE_2022.search(self.edition):
+            metric = _NAMES_BEFORE_2022.get(metric.lower(), metric)
+        return metric, reference
+
+    def split_as_written(self, name: str) -> tuple[str, str | None]:
+        """The same, with the metric as the file's name has it."""
         metric, _, reference = name.rpartition("-")
         if self.score_paths[name].parent.name == "human-scores" or not metric:
             return name, None

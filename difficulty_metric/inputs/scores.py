@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import PureWindowsPath
 from statistics import fmean
 from typing import NamedTuple
 
@@ -16,6 +16,10 @@ Scores = dict[str, list[float | None]]
 """Segment scores by system. A file that names no system has the one key ''."""
 
 _UNSCORED = {"", "none", "na", "n/a", "null"}
+_OUTPUT_FILE = re.compile(
+    r"(hyp|hypo|hypothes[ie]s|mt|out|outputs?|preds?|predictions?|sys|translations?)\.[a-z].*", re.I
+)
+"""A file name that says what the file holds, and not whose it is."""
 
 
 class Rating(NamedTuple):
@@ -72,13 +76,25 @@ def place_ratings(ratings: Iterable[Rating], file: InputFile, segments: int) -> 
 
 
 def scores_of(system: str, scores: Scores, path: StrPath) -> list[float | None]:
-    """One system's scores: by its name, by its output file's name, or the only ones in the file."""
+    """One system's scores: by its name, by its output's path, or those that name no system."""
+    # This class splits at both kinds of slash.
+    files = {key: PureWindowsPath(key) for key in scores}
     by_name = [key for key in scores if key == system]
-    by_file_name = [key for key in scores if Path(key).name == system]
-    by_stem = [key for key in scores if Path(key).stem == system]
-    for matches in (by_name, by_file_name, by_stem, list(scores)):
+    by_file_name = [key for key in scores if files[key].name == system]
+    by_part = [key for key in scores if _is_part_of(system, files[key])]
+    by_stem = [key for key in by_part if files[key].stem == system]
+    unnamed = [key for key in scores if not key or _OUTPUT_FILE.fullmatch(files[key].name)]
+    for matches in (by_name, by_file_name, by_stem, by_part, unnamed if len(scores) == 1 else []):
         if len(matches) == 1:
             return scores[matches[0]]
+    names = ", ".join(name or "lines without a name" for name in scores)
     raise InputError(
-        f"{path} has no scores for {system}. Name the system as one of: {', '.join(scores)}."
+        f"{path} has no scores for {system}, only for: {names}. "
+        "Give the system one of those names, or give its own scores."
     )
+
+
+def _is_part_of(system: str, file: PureWindowsPath) -> bool:
+    """Whether the name stands between dots or slashes. The dot in a version number is no border."""
+    border = r"(?:^|$|/|(?<!\d)\.|\.(?!\d))"
+    return bool(re.search(border + re.escape(system) + border, file.as_posix()))

@@ -19,7 +19,9 @@ def reference_label(scored: ScoredRuns) -> str:
     testset = scored.testsets[0]
     if not testset.references or not scored.definition.reads_reference:
         return "src"
-    named = re.search(r"\.(ref\w+)\.txt$", testset.reference_names[0])
+    path = Path(testset.reference_names[0])
+    in_edition = path.parent.name == "references"
+    named = re.search(r"\.(\w+)\.txt$" if in_edition else r"\.(ref\w+)\.txt$", path.name)
     return named[1] if named else "refA"
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from difficulty_metric.errors import InputError
 from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.export import file_name, score_files
-from difficulty_metric.storage import StrPath, write_whole
+from difficulty_metric.storage import StrPath, check_writable, write_whole
 
 PLOT_FORMATS = (".svg", ".pdf", ".png")
 
@@ -24,17 +24,19 @@ def save(
     return list(files)
 
 
-def check_plot_path(plot: StrPath | None) -> None:
-    """Stop if the name does not say which format to draw in."""
+def check_paths(html: StrPath | None, plot: StrPath | None, export: StrPath | None) -> None:
+    """Stop if a file cannot be written, or a plot's name does not say which format to draw in."""
     if plot and Path(plot).suffix.lower() not in PLOT_FORMATS:
         raise InputError(f"A plot's name must end in .svg, .pdf or .png, and {plot} does not.")
+    for path in filter(None, [html, plot, export and Path(export, "metric-scores", "PAIR")]):
+        check_writable(path)
 
 
 def board_files(
     board: Leaderboard, html: StrPath | None, plot: StrPath | None, export: StrPath | None
 ) -> dict[Path, str | bytes]:
     """The content of each file. The first plot gets the name given, and the others a suffix."""
-    check_plot_path(plot)
+    check_paths(html, plot, export)
     files: dict[Path, str | bytes] = {}
     if html:
         from difficulty_metric.report.page import page

@@ -8,6 +8,7 @@ from typing import Any
 
 from tabulate import tabulate
 
+from difficulty_metric.errors import InputError
 from difficulty_metric.results import Cell, Result, Table
 
 _PAGE = 5000
@@ -32,6 +33,11 @@ _LATEX = str.maketrans(
 
 def render(result: Result, format: str = "text") -> str:
     """A result in one of the formats text, json, tsv, markdown and latex."""
+    if format not in FORMATS:
+        raise InputError(
+            f"There is no format {format!r}. Choose from: {', '.join(FORMATS)}. "
+            "For CSV, use result.to_frame().to_csv()."
+        )
     return "".join(FORMATS[format](result))
 
 

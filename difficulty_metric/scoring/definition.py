@@ -1,12 +1,17 @@
 """A definition: all that is known of a metric before anything is scored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import Any
 
+from difficulty_metric.arrays import Array
 from difficulty_metric.languages import Pair
 from difficulty_metric.scoring.metric import Metric
 from difficulty_metric.scoring.scales import Scale
+
+Settings = Mapping[str, str]
+"""What a signature states, under sacreBLEU's long keys."""
 
 
 class Kind(Enum):
@@ -23,6 +28,24 @@ class Direction(Enum):
     ERRORS = auto()
     """A count of errors. Lower is better, but some files negate it, which its sign shows."""
     UNKNOWN = auto()
+
+
+class Units(Enum):
+    """What a score counts in. Tools and papers differ by a factor of 100."""
+
+    PERCENT = auto()
+    FRACTION = auto()
+    POINTS = auto()
+    """Its own, which nobody multiplies by 100."""
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A class of sacreBLEU's, whose objects can stand for the metric with their settings."""
+
+    kind: type
+    wrap: Callable[[Any, Pair], Metric]
 
 
 @dataclass(frozen=True)
@@ -43,6 +66,18 @@ class Definition:
     reads_reference: bool = True
     make: Callable[[Pair], Metric] | None = None
     """The metric with its standard settings, if it is computed here."""
+    tool: Tool | None = None
+    units: Units = Units.UNKNOWN
+    can_be_under_one_percent: bool = False
+    """Whether papers report such scores of real systems, so that one need not be a fraction."""
+    calibrated_as: str = ""
+    """A metric on the same scale, whose calibration serves where this one has none."""
+    namesake: Callable[[Array], str | None] = lambda scores: None
+    """From all given scores, signed, to another metric of this name, if they must be its."""
+    counts_words: Callable[[Settings], bool] = lambda settings: False
+    """Whether it needs spaces between words, with these settings."""
+    unusual_settings: Callable[[Settings, Pair], bool] = lambda settings, pair: False
+    """Whether stated settings count other units than a calibration's did."""
 
     @property
     def has_sparse_data(self) -> bool:

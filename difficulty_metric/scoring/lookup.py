@@ -1,15 +1,46 @@
 """From the names that a user gives, or leaves out, to metrics."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+from sacrebleu.metrics.base import Metric as SacreMetric
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.runs import Run
 from difficulty_metric.languages import Pair
-from difficulty_metric.scoring.definitions import find_definition
+from difficulty_metric.scoring.definition import Tool
+from difficulty_metric.scoring.definitions import DEFINITIONS, find_definition
 from difficulty_metric.scoring.metric import MeanMetric, Metric
 
 _PLUGINS = "difficulty_metric.metrics"
 _FOR_OUTPUTS = ["bleu", "chrf"]
+
+Wanted: TypeAlias = str | Metric | SacreMetric
+"""A metric as a user gives it: its name, a `Metric`, or one of sacreBLEU's metric objects."""
+
+
+def metric_name(wanted: Wanted) -> str:
+    """What results call the metric."""
+    if isinstance(wanted, str):
+        return wanted
+    if isinstance(wanted, Metric):
+        return wanted.name
+    name, _ = _find_tool(wanted)
+    return name
+
+
+def wanted_metrics(metrics: Wanted | Sequence[Wanted] | None, runs: Sequence[Run]) -> list[Wanted]:
+    """One metric or several as a list, each once; for none, the runs' default metrics."""
+    if metrics is None:
+        metrics = []
+    is_one = isinstance(metrics, str) or not isinstance(metrics, Iterable)
+    listed: list[Wanted] = [metrics] if is_one else list(metrics)  # type: ignore[arg-type, list-item]
+    by_name: dict[str, Wanted] = {}
+    for wanted in listed or default_metrics(runs):
+        name = metric_name(wanted)
+        if by_name.setdefault(name, wanted) != wanted:
+            raise InputError(f"Two of the metrics are called {name}. Make a leaderboard for each.")
+    return list(by_name.values())
 
 
 def default_metrics(runs: Sequence[Run]) -> list[str]:
@@ -25,7 +56,30 @@ def default_metrics(runs: Sequence[Run]) -> list[str]:
     return list(first_spellings.values())
 
 
-def make_metric(name: str, pair: Pair) -> Metric:
+def make_metric(wanted: Wanted, pair: Pair) -> Metric:
+    """The metric for a language pair, however it is given."""
+    if isinstance(wanted, str):
+        return _named_metric(wanted, pair)
+    if isinstance(wanted, Metric):
+        return wanted
+    _, tool = _find_tool(wanted)
+    # A subclass, such as an adjusted metric, stands for the plain one with its settings.
+    plain: SacreMetric = object.__new__(tool.kind)
+    vars(plain).update(vars(wanted))
+    return tool.wrap(plain, pair)
+
+
+def _find_tool(wanted: object) -> tuple[str, Tool]:
+    for definition in DEFINITIONS:
+        if definition.tool and isinstance(wanted, definition.tool.kind):
+            return definition.name, definition.tool
+    raise InputError(
+        f"{wanted!r:.60} is not a metric. Give a name such as 'chrf', "
+        "a sacreBLEU object such as CHRF(), or a Metric."
+    )
+
+
+def _named_metric(name: str, pair: Pair) -> Metric:
     """A built-in metric, or one that a package adds. 'NAME:ARGUMENT' passes it an argument."""
     if make := find_definition(name).make:
         return make(pair)

@@ -2,18 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from difficulty_metric.arrays import Array
+from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.runs import Run, TestSet, testsets_of
 from difficulty_metric.languages import Pair
 from difficulty_metric.scoring import selection
 from difficulty_metric.scoring.definition import Definition
 from difficulty_metric.scoring.definitions import find_definition
 from difficulty_metric.scoring.direction import Directions
-from difficulty_metric.scoring.lookup import make_metric
+from difficulty_metric.scoring.lookup import Wanted, make_metric
 from difficulty_metric.scoring.metric import Metric, mean_statistics
+from difficulty_metric.scoring.signature import Signature
+from difficulty_metric.scoring.units import GivenScores, given_scores
+from difficulty_metric.scoring.word_breaks import check_word_breaks
 
 
 @dataclass(eq=False)
@@ -31,10 +35,9 @@ class ScoredRuns:
 
     metric: Metric
     runs: list[ScoredRun]
-
-    @cached_property
-    def definition(self) -> Definition:
-        return find_definition(self.metric.defined_as)
+    definition: Definition
+    notes: list[str] = field(default_factory=list)
+    """What was assumed of the scores, or done to them."""
 
     @cached_property
     def testsets(self) -> list[TestSet]:
@@ -48,6 +51,16 @@ class ScoredRuns:
     def have_references(self) -> bool:
         return all(testset.references for testset in self.testsets)
 
+    @property
+    def unusual_settings(self) -> str | None:
+        """If the metric's settings, or those that runs state, are not calibrated, words for it."""
+        for scored in self.runs:
+            if written := scored.run.signature:
+                settings = Signature.parse(written).settings
+                if self.definition.unusual_settings(settings, self.pair):
+                    return f"with the settings {written}"
+        return self.metric.unusual_settings
+
     def signature(self) -> str:
         """The metric's own signature, or what the runs state if none was scored here."""
         runs = [scored.run for scored in self.runs]
@@ -59,32 +72,54 @@ class ScoredRuns:
 
 
 def score_runs(
-    runs: Sequence[Run], wanted: str | Metric, directions: Directions | None = None
+    runs: Sequence[Run], wanted: Wanted, directions: Directions | None = None
 ) -> ScoredRuns:
     """Score every run that has the metric's scores, or an output to compute them from."""
-    metric = make_metric(wanted, runs[0].testset.pair) if isinstance(wanted, str) else wanted
+    metric = make_metric(wanted, runs[0].testset.pair)
     definition = find_definition(metric.defined_as)
     runs = selection.select_runs(runs, metric, definition)
     metric = selection.metric_for(runs, metric)
     signatures = {run: selection.signature_of(run, metric) for run in runs}
     selection.check_same_settings(signatures, metric)
-    selection.check_limits(runs, metric, definition)
+    definition = selection.stated_definition(signatures, definition)
+    check_word_breaks(signatures, metric.name, definition)
+    given = given_scores(runs, metric.name, definition)
 
-    tables = _statistics(runs, metric)
-    scored = []
-    for run in runs:
-        raw = metric.score(tables[run].sum(axis=0)) if run.score is None else run.score
-        scored.append(ScoredRun(run, raw, tables.get(run)))
+    tables = _statistics(runs, metric, given)
+    raws = {run: metric.score(table.sum(axis=0)) for run, table in tables.items()}
+    raws |= {run: float(given.by_run[run][0]) for run in runs if run not in tables}
+    scored = [ScoredRun(run, raws[run], tables.get(run)) for run in runs]
+    result = ScoredRuns(metric, scored, definition, given.notes)
     if isinstance(wanted, str) and not metric.can_compute:
-        directions = directions or Directions()
-        raws = [run.raw for run in scored]
-        metric.higher_is_better = directions.higher_is_better(metric.name, definition, raws)
-    return ScoredRuns(metric, scored)
+        _set_direction(result, directions or Directions())
+    if given.by_run:
+        _tell_from_namesake(result, given)
+    selection.check_limits(raws, metric, result.definition)
+    return result
 
 
-def _statistics(runs: Sequence[Run], metric: Metric) -> dict[Run, Array]:
+def _set_direction(scored: ScoredRuns, directions: Directions) -> None:
+    metric = scored.metric
+    raws = [run.raw for run in scored.runs]
+    metric.higher_is_better = directions.higher_is_better(metric.name, scored.definition, raws)
+    scored.notes += directions.notes(metric.name, scored.definition)
+
+
+def _tell_from_namesake(scored: ScoredRuns, given: GivenScores) -> None:
+    """Take the scores as another metric's of the same name, if they cannot be this one's."""
+    other = scored.definition.namesake(scored.metric.sign * given.pooled())
+    if not other:
+        return
+    finding = f"These {scored.metric.name} scores look like {other}, not {scored.definition.name}"
+    if len(given.by_run) < len(scored.runs):
+        raise InputError(f"{finding}, which is computed for the outputs. Name them {other}.")
+    scored.notes.append(f"{finding}, and are taken as that.")
+    scored.definition = find_definition(other)
+
+
+def _statistics(runs: Sequence[Run], metric: Metric, given: GivenScores) -> dict[Run, Array]:
     """The tables of all runs but published numbers. A test set's outputs are counted together."""
-    tables = {run: mean_statistics(run.scores) for run in runs if run.scores}
+    tables = {run: mean_statistics(given.by_run[run].tolist()) for run in runs if run.scores}
     outputs_by_testset: dict[TestSet, dict[Run, Sequence[str]]] = defaultdict(dict)
     for run in runs:
         if run.hypothesis is not None:

@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.runs import Run
-from difficulty_metric.scoring.definition import Definition
-from difficulty_metric.scoring.definitions import same_metric
+from difficulty_metric.scoring.definition import Definition, Kind
+from difficulty_metric.scoring.definitions import find_definition, same_metric
 from difficulty_metric.scoring.metric import Metric
 from difficulty_metric.scoring.signature import Signature
+
+LIMIT_TOLERANCE = 0.001
+"""A mean of perfect scores can pass a limit by rounding."""
 
 
 def select_runs(runs: Sequence[Run], metric: Metric, definition: Definition) -> list[Run]:
@@ -75,21 +80,37 @@ def check_same_settings(signatures: Mapping[Run, Signature | None], metric: Metr
             continue
         for key, value in signature.settings.items():
             expected, other = first_seen.setdefault(key, (value, run))
-            if value != expected:
+            if value != expected and not (key == "model" and same_metric(value, expected)):
                 raise InputError(
                     f"{metric.name} has {key}:{expected} for {other.origin} but {key}:{value} for "
                     f"{run.origin}. Scores with different settings cannot be compared."
                 )
 
 
-def check_limits(runs: Sequence[Run], metric: Metric, definition: Definition) -> None:
-    """Stop at a published score that the metric cannot give."""
+def stated_definition(signatures: Mapping[Run, Signature | None], named: Definition) -> Definition:
+    """The known model that the signatures state, or else what the metric's name stands for."""
+    for run, signature in signatures.items():
+        if run.signature and signature and "model" in signature.settings:
+            stated = find_definition(signature.settings["model"])
+            if stated.kind is not Kind.UNKNOWN:
+                return stated
+    return named
+
+
+def check_limits(raws: Mapping[Run, float], metric: Metric, definition: Definition) -> None:
+    """Stop at a score that the metric cannot give."""
     low, high = definition.limits
-    for run in runs:
-        if run.score is None:
-            continue
-        signed = metric.sign * run.score
-        if (low is not None and signed < low) or (high is not None and signed > high):
+    usual_low, usual_high = definition.usual_range or (np.inf, -np.inf)
+    lowest = -np.inf if low is None else min(low, usual_low) - LIMIT_TOLERANCE
+    highest = np.inf if high is None else max(high, usual_high) + LIMIT_TOLERANCE
+    for run, raw in raws.items():
+        if not lowest <= metric.sign * raw <= highest:
             ends = sorted(metric.sign * end for end in definition.limits if end is not None)
-            span = f"between {ends[0]} and {ends[1]}" if len(ends) == 2 else f"from {ends[0]} up"
-            raise InputError(f"{run.origin}: {metric.name} lies {span}, not {run.score}.")
+            side = "up" if (low is None) != metric.higher_is_better else "down"
+            span = f"from {ends[0]} {side}"
+            if len(ends) == 2:
+                span = f"between {ends[0]} and {ends[1]}"
+            raise InputError(
+                f"{run.origin}: {metric.name} lies {span}, not {raw:.6g}. "
+                "If these scores are of another kind, give the metric another name."
+            )

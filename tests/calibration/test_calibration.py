@@ -15,17 +15,16 @@ def test_a_stored_file_of_format_1_opens_whole_and_gives_the_same_score(tmp_path
     load_calibration(FORMAT_1).save(tmp_path / "again.json")
     assert json.loads((tmp_path / "again.json").read_text()) == json.loads(FORMAT_1.read_text())
     texts = {"hypothesis": demo("manual.baseline"), "references": [demo("manual.de")]}
-    found = adjust(demo("manual.en"), "en-de", **texts, estimator=FORMAT_1)
-    assert found.shift == pytest.approx(-9.0232, abs=1e-3)
+    result = adjust(demo("manual.en"), "en-de", **texts, estimator=FORMAT_1)
+    assert result.shift == pytest.approx(-9.0232, abs=1e-3)
 
 
 @pytest.mark.parametrize("name", ["surface", "linguistic", "neural"])
-def test_bundled_calibrations_cover_every_known_metric(name):
+def test_bundled_calibrations_cover_every_known_metric_but_those_without_data(name):
     calibration = load_calibration(name)
-    assert (calibration.features, set(calibration.metrics)) == (
-        name,
-        {d.name for d in DEFINITIONS if d.name},
-    )
+    without_data = {"comet-20", "cometkiwi-xxl", "xcomet", "esa", "mqm-quality"}
+    needed = {d.calibrated_as or d.name for d in DEFINITIONS if d.name} - without_data
+    assert (calibration.features, set(calibration.metrics)) == (name, needed)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from samples import demo, demo_runs
@@ -13,6 +14,7 @@ from tiny_models import tiny_comet
 from difficulty_metric import InputError, adjust, leaderboard
 from difficulty_metric.integrations import comet
 from difficulty_metric.integrations.comet import AdjustedComet, calibrated_name
+from difficulty_metric.integrations.comet_cache import settings_key
 
 TEXTS = [demo(f"posts.{name}") for name in ("en", "fluent", "de")]
 SAMPLES = [dict(zip(("src", "mt", "ref"), row, strict=True)) for row in zip(*TEXTS, strict=True)]
@@ -109,6 +111,15 @@ def test_the_wrapper_adds_the_adjusted_score_and_scores_each_segment_once(checkp
     assert AdjustedComet(model, "en-de").predict(SAMPLES, gpus=0).scores != found.scores
     with pytest.raises(InputError, match="'mt' must be a list of strings"):
         AdjustedComet(model, "en-de").predict([{"src": "a", "ref": "b"}])
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"), [("score_weights", [0, 0, 0, 1]), ("decoding_threshold", 0.3)]
+)
+def test_xcomets_settings_are_in_the_cache_key(setting, value):
+    usual = {"score_weights": [0.12, 0.33, 0.33, 0.22], "decoding_threshold": None}
+    changed = SimpleNamespace(**usual | {setting: value})
+    assert settings_key(changed) != settings_key(SimpleNamespace(**usual))
 
 
 def test_the_leaderboard_computes_comet_once(checkpoint, monkeypatch):

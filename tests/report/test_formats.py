@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from samples import demo_runs
 
-from difficulty_metric import leaderboard, render, save
+from difficulty_metric import InputError, leaderboard, render, save
 
 NAMES = ["=1+1", "a|b_c <i>& $x^2$ 100% #1", "[1] \\input{x}\ttab\nline"]
 
@@ -79,3 +79,8 @@ def test_exported_score_files_have_one_word_a_name_and_higher_is_better(board, t
         line.split() for line in (folder / "adj_chrf-refA.domain.score").read_text().splitlines()
     ]
     assert [domain for domain, _, _ in domains] == ["manual", "manual", "posts", "posts"]
+
+
+def test_an_unknown_format_is_refused_with_the_choices(board):
+    with pytest.raises(InputError, match=r"no format 'csv'. Choose from: text"):
+        render(board, "csv")

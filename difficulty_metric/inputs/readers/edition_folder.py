@@ -20,10 +20,13 @@ def read(folder: InputFile, request: RunsRequest) -> RunsRead:
     testset = data.testset(reference)
     runs = [Run(system, testset, output) for system, output in data.outputs().items()]
     for name in data.score_paths:
-        metric, against = data.split_score_name(name)
-        if against in (None, reference) and request.wants_scores(metric):
+        model, against = data.split_score_name(name)
+        written, _ = data.split_as_written(name)
+        metric = next(filter(request.wants_scores, (model, written)), None)
+        if metric and against in (None, reference):
+            signature = None if metric == model else model
             for system, scores in data.scores(name).items():
-                runs.append(Run(system, testset, metric=metric, scores=scores))
+                runs.append(Run(system, testset, None, metric, scores, signature=signature))
     if not runs:
         known = sorted({data.split_score_name(name)[0] for name in data.score_paths})
         raise InputError(

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from difficulty_metric.scoring.definition import Definition
-from difficulty_metric.scoring.definitions import bleu, chrf, human, neural, ter
+from difficulty_metric.scoring.definitions import bleu, chrf, error_rates, human, neural, ter
 
 DEFINITIONS = [
     *bleu.DEFINITIONS,
@@ -12,6 +12,7 @@ DEFINITIONS = [
     *ter.DEFINITIONS,
     *neural.DEFINITIONS,
     *human.DEFINITIONS,
+    *error_rates.DEFINITIONS,
 ]
 """A name gets the first definition that matches it."""
 
@@ -36,4 +37,4 @@ def same_metric(name: str, other: str) -> bool:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name.lower()).removeprefix("unbabel/")
+    return re.sub(r"^(unbabel|google)/|[\s_-]", "", name.strip().lower())

@@ -8,7 +8,8 @@ import sacrebleu
 
 from difficulty_metric.arrays import Array
 from difficulty_metric.inputs.segments import Text
-from difficulty_metric.scoring.definition import Definition, Direction, Kind
+from difficulty_metric.languages import Pair
+from difficulty_metric.scoring.definition import Definition, Direction, Kind, Settings, Tool, Units
 from difficulty_metric.scoring.ngrams import NgramIndex, ngram_totals
 from difficulty_metric.scoring.overlap import Counter, OverlapMetric
 from difficulty_metric.scoring.scales import RatioScale
@@ -28,8 +29,8 @@ class Bleu(OverlapMetric):
     @property
     def unusual_settings(self) -> str | None:
         """Calibrated for 4-grams of words or subwords, or of characters where words are short."""
-        other_units = ("13a", "intl", "none") if self.pair.unspaced else ("char",)
-        if self.tool.max_ngram_order != 4 or self.tool.tokenizer_signature in other_units:
+        settings = {"tok": self.tool.tokenizer_signature}
+        if self.tool.max_ngram_order != 4 or _counts_other_units(settings, self.pair):
             return "with these settings"
         return None
 
@@ -52,6 +53,15 @@ class Bleu(OverlapMetric):
         return count
 
 
+def _counts_other_units(settings: Settings, pair: Pair) -> bool:
+    other_units = ("13a", "intl", "none") if pair.unspaced else ("char",)
+    return settings.get("tok") in other_units
+
+
+def _counts_words(settings: Settings) -> bool:
+    return not settings.get("tok", "13a").startswith(("char", "spm", "spbleu", "flores"))
+
+
 DEFINITIONS = [
     Definition(
         "bleu",
@@ -62,5 +72,19 @@ DEFINITIONS = [
         usual_range=(0, 100.001),
         limits=(0, 100),
         make=Bleu.standard,
-    )
+        tool=Tool(sacrebleu.BLEU, Bleu),
+        units=Units.PERCENT,
+        can_be_under_one_percent=True,
+        counts_words=_counts_words,
+        unusual_settings=_counts_other_units,
+    ),
+    Definition(
+        "spbleu",
+        direction=Direction.HIGHER,
+        scale=RatioScale(0, 100),
+        limits=(0, 100),
+        units=Units.PERCENT,
+        can_be_under_one_percent=True,
+        calibrated_as="bleu",
+    ),
 ]

@@ -8,7 +8,8 @@ import sacrebleu
 
 from difficulty_metric.arrays import Array, codepoints
 from difficulty_metric.inputs.segments import Text
-from difficulty_metric.scoring.definition import Definition, Direction, Kind
+from difficulty_metric.languages import Pair
+from difficulty_metric.scoring.definition import Definition, Direction, Kind, Settings, Tool, Units
 from difficulty_metric.scoring.ngrams import NgramIndex, Tokens, ngram_totals
 from difficulty_metric.scoring.overlap import Counter, OverlapMetric
 from difficulty_metric.scoring.scales import RatioScale
@@ -27,9 +28,8 @@ class Chrf(OverlapMetric):
 
     @property
     def unusual_settings(self) -> str | None:
-        if self.tool.char_order != 6 or self.tool.word_order > 2:
-            return "with these settings"
-        return None
+        settings = {"nc": str(self.tool.char_order), "nw": str(self.tool.word_order)}
+        return "with these settings" if _has_other_orders(settings, self.pair) else None
 
     def counter(self, references: Sequence[Text]) -> Counter:
         tool = self.tool
@@ -87,6 +87,10 @@ class _Reference:
         return np.stack([output_totals, reference_totals, matches], -1).reshape(len(lines), -1)
 
 
+def _has_other_orders(settings: Settings, pair: Pair) -> bool:
+    return settings.get("nc", "6") != "6" or settings.get("nw", "0") not in ("0", "1", "2")
+
+
 DEFINITIONS = [
     Definition(
         "chrf",
@@ -97,5 +101,17 @@ DEFINITIONS = [
         usual_range=(1, 100.001),
         limits=(0, 100),
         make=Chrf.standard,
-    )
+        tool=Tool(sacrebleu.CHRF, Chrf),
+        units=Units.PERCENT,
+        unusual_settings=_has_other_orders,
+    ),
+    Definition(
+        "chrf++",
+        direction=Direction.HIGHER,
+        other_names=r"chrf2\+\+|chrfpp",
+        scale=RatioScale(0, 100),
+        limits=(0, 100),
+        units=Units.PERCENT,
+        calibrated_as="chrf",
+    ),
 ]

@@ -8,8 +8,8 @@ import sacrebleu
 
 from difficulty_metric.arrays import Array
 from difficulty_metric.inputs.segments import Text
-from difficulty_metric.languages import UNSPACED
-from difficulty_metric.scoring.definition import Definition, Direction, Kind
+from difficulty_metric.languages import UNSPACED, Pair
+from difficulty_metric.scoring.definition import Definition, Direction, Kind, Settings, Tool, Units
 from difficulty_metric.scoring.overlap import Counter, OverlapMetric
 from difficulty_metric.scoring.scales import Scale
 
@@ -57,6 +57,10 @@ class Ter(OverlapMetric):
         return count
 
 
+def _leaves_text_uncut(settings: Settings, pair: Pair) -> bool:
+    return pair.unspaced and "no" in (settings.get("norm"), settings.get("asian"))
+
+
 DEFINITIONS = [
     Definition(
         "ter",
@@ -66,5 +70,9 @@ DEFINITIONS = [
         usual_range=(-1000, 0),
         limits=(None, 0),
         make=Ter.standard,
+        tool=Tool(sacrebleu.TER, Ter),
+        units=Units.PERCENT,
+        counts_words=lambda settings: True,
+        unusual_settings=_leaves_text_uncut,
     )
 ]
