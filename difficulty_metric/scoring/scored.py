@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from difficulty_metric.arrays import Array
@@ -10,7 +10,7 @@ from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.runs import Run, TestSet, testsets_of
 from difficulty_metric.languages import Pair
 from difficulty_metric.scoring import selection
-from difficulty_metric.scoring.definition import Definition
+from difficulty_metric.scoring.definition import Definition, Units
 from difficulty_metric.scoring.definitions import find_definition
 from difficulty_metric.scoring.direction import Directions
 from difficulty_metric.scoring.lookup import Wanted, make_metric
@@ -94,6 +94,9 @@ def score_runs(
         _set_direction(result, directions or Directions())
     if given.by_run:
         _tell_from_namesake(result, given)
+    if definition.units is Units.FRACTION and not all(0 <= raw <= 1 for raw in raws.values()):
+        # A regression model can pass the range that it was trained on, and then has none.
+        result.definition = replace(result.definition, limits=(None, None))
     selection.check_limits(raws, metric, result.definition)
     return result
 

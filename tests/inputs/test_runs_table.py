@@ -24,8 +24,8 @@ def test_a_table_reads_the_same_however_it_is_saved(sample, systems, delimiter, 
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([["Our runs"], []] * title + [header, *rows])
     (sample / "t.csv").write_bytes(text.getvalue().encode("utf-8-sig"))
-    found = [(r.system, r.testset.name, r.score) for r in read_runs(sample / "t.csv", "en-de")]
-    assert found == [(name, "2024", 31.5) for name in systems]
+    runs = [(r.system, r.testset.name, r.score) for r in read_runs(sample / "t.csv", "en-de")]
+    assert runs == [(name, "2024", 31.5) for name in systems]
 
 
 @pytest.mark.parametrize(
@@ -38,8 +38,8 @@ def test_a_table_reads_the_same_however_it_is_saved(sample, systems, delimiter, 
             "two sources.*line 2.*line 3",
         ),
         (
-            [HEADER, "a,posts,posts.en.txt,posts.de.txt,runs.csv"],
-            "runs.csv has 5 lines.*posts.en.txt has 30",
+            [HEADER, "a,posts,posts.en.txt,posts.de.txt,short.txt"],
+            "short.txt has 5 lines.*posts.en.txt has 30",
         ),
         ([HEADER, "a,posts,posts.en.txt,posts.de.txt"], "line 2: fill in hypothesis"),
         ([HEADER, "a,posts,posts.en.txt,,,bleu,high"], "line 2: 'high' is not a finite number"),
@@ -49,6 +49,7 @@ def test_a_table_reads_the_same_however_it_is_saved(sample, systems, delimiter, 
     ],
 )
 def test_a_bad_table_is_refused_with_the_rows(sample, rows, message):
+    (sample / "short.txt").write_text("Ein Satz.\n" * 5)
     (sample / "t.csv").write_text("\n".join(rows))
     with pytest.raises(InputError, match=message):
         read_runs(sample / "t.csv", "en-de")

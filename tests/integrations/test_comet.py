@@ -83,11 +83,12 @@ def test_a_model_without_a_reference_runs_and_cut_segments_are_counted(
 @pytest.mark.parametrize(
     ("more", "message"),
     [
-        ("-r runs.csv", "runs.csv has 5 lines but posts.en.txt has 30"),
+        ("-r short.txt", "short.txt has 5 lines but posts.en.txt has 30"),
         ("--to_json posts.en.txt", "is an input"),
     ],
 )
 def test_bad_input_is_refused_before_a_model_is_loaded(cli, sample, checkpoint, more, message):
+    (sample / "short.txt").write_text("Ein Satz.\n" * 5)
     done = cli(
         "comet", *FILES.split(), *more.split(), "-l", "en-de", "--adjust", cwd=sample, status=2
     )

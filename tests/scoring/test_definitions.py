@@ -88,6 +88,12 @@ def test_an_interval_stays_in_the_metrics_range(metric, low, high, at_top):
     assert low <= run.low < run.high <= high
 
 
+@pytest.mark.parametrize("metric", ["cometkiwi-xl", "xcomet-xl"])
+def test_a_comet_model_may_score_below_0(metric):
+    (run,) = leaderboard([around("a", metric, -0.4)], "en-de").runs
+    assert run.low < run.raw < run.high
+
+
 def test_mqm_out_of_100_has_its_own_range():
     runs = [Run("a", POSTS, None, "mqm", [100] * 28 + [50] * 2)]
     (run,) = leaderboard(runs, "en-de", higher_is_better=["mqm"]).runs
