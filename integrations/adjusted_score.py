@@ -1,17 +1,18 @@
 """A Hugging Face `evaluate` module. It is loaded by path, so its imports are absolute."""
 
+from itertools import zip_longest
 from typing import Any
 
 import datasets
 import evaluate
 
-from difficulty_metric import InputError, adjust
+from difficulty_metric import adjust
 
 _DESCRIPTION = "BLEU, chrF or TER adjusted for the difficulty of the test set, with a 95% interval."
 _INPUTS = """
 Args:
     predictions: the system's output, a string for each segment.
-    references: for each segment, a string or a list of as many strings as the others have.
+    references: for each segment, a string or a list of strings.
     sources: a string for each segment.
     pair: the language pair, such as "en-de".
     metric: "chrf" (default), "bleu" or "ter".
@@ -43,9 +44,7 @@ class AdjustedScore(evaluate.Metric):
         **options: Any,
     ) -> dict[str, Any]:
         rows = [[row] if isinstance(row, str) else row for row in references]
-        if len(set(map(len, rows))) != 1:
-            raise InputError("Every segment must have the same number of references.")
-        texts = [list(text) for text in zip(*rows, strict=True)]
+        texts = [list(text) for text in zip_longest(*rows)]
         result = adjust(
             list(sources), pair, hypothesis=list(predictions), references=texts, **options
         )

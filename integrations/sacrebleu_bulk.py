@@ -14,7 +14,7 @@ from difficulty_metric.languages import UNKNOWN_PAIR
 from difficulty_metric.scoring.definitions.bleu import Bleu
 from difficulty_metric.scoring.definitions.chrf import Chrf
 from difficulty_metric.scoring.definitions.ter import Ter
-from difficulty_metric.scoring.overlap import OverlapMetric
+from difficulty_metric.scoring.overlap import OverlapMetric, reference_count
 
 References = Sequence[Sequence[str]] | None
 
@@ -47,12 +47,13 @@ class Bulk(SacreMetric):
         return self._KIND(tool, self._pair)
 
     def _table(self, hypotheses: Sequence[str], references: Sequence[Sequence[str]]) -> Array:
-        self.num_refs = len(references)
-        return self._core().statistics(TestSet("", references[0], references), [hypotheses])[0]
+        testset = TestSet("", hypotheses, references)
+        self.num_refs = reference_count(testset.references)
+        return self._core().statistics(testset, [hypotheses])[0]
 
     def _extract_corpus_statistics(self, hypotheses: Sequence[str], references: References) -> Any:
         references = references or self._references or []
-        if len(hypotheses) == 1 and len(hypotheses[0]) + len(references[0][0]) < _SHORT:
+        if len(hypotheses) == 1 and len(hypotheses[0]) + len(references[0][0] or "") < _SHORT:
             return super()._extract_corpus_statistics(hypotheses, references)
         if not self._force and sum(segment.endswith(" .") for segment in hypotheses) >= 100:
             sacrelogger.warning("100 lines end in ' .': detokenize the output, or pass --force.")

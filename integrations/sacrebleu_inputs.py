@@ -11,7 +11,7 @@ from sacrebleu import utils
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.files import STDIN, display_name
-from difficulty_metric.inputs.reading import read_lines
+from difficulty_metric.inputs.reading import read_lines, read_verbatim
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.segments import Text, check_same_length, pick
 
@@ -89,7 +89,7 @@ def read_inputs(args: argparse.Namespace) -> Inputs:
         source = read_lines(args.source, args.encoding)
         references = _read_references(args)
     outputs = _read_stdin(args) if args.input is None else _read_outputs(args)
-    documents = read_lines(args.documents, args.encoding) if args.documents else None
+    documents = read_verbatim(args.documents, args.encoding) if args.documents else None
 
     for name, text in [*references, *outputs.items(), (args.documents, documents)]:
         if text is not None:
@@ -105,6 +105,7 @@ def read_inputs(args: argparse.Namespace) -> Inputs:
         documents,
         [name for name, _ in references],
         args.langpair,
+        source_name,
     )
     check_texts([testset])
     return Inputs(testset, outputs)
@@ -127,7 +128,7 @@ def _read_references(args: argparse.Namespace) -> list[tuple[str, Text]]:
     if args.num_refs == 1:
         return [(path, _stripped(read_lines(path, args.encoding))) for path in args.refs]
     (path,) = args.refs
-    lines = _stripped(read_lines(path, args.encoding))
+    lines = _stripped(read_verbatim(path, args.encoding))
     rows = [line.split("\t", args.num_refs - 1) for line in lines]
     for number, row in enumerate(rows, 1):
         if len(row) != args.num_refs:

@@ -17,7 +17,7 @@ from difficulty_metric.inputs.segments import Text
 from difficulty_metric.report.adjusted import AdjustedScore
 from difficulty_metric.report.scores import Scores
 from difficulty_metric.scoring.direction import Directions
-from difficulty_metric.scoring.metric import Metric
+from difficulty_metric.scoring.lookup import Wanted, metric_name
 from difficulty_metric.scoring.scored import score_runs
 from difficulty_metric.storage import StrPath
 
@@ -28,7 +28,7 @@ def adjust(
     *,
     hypothesis: Text | None = None,
     references: Sequence[Text] = (),
-    metric: str | Metric = "chrf",
+    metric: Wanted = "chrf",
     scores: Sequence[float | None] | None = None,
     score: float | None = None,
     documents: Sequence[str] | None = None,
@@ -40,12 +40,13 @@ def adjust(
     """
     testset = TestSet("the test set", source, references, documents, pair=pair)
     check_texts([testset])
-    name = metric if isinstance(metric, str) else metric.name
-    run = Run("The system", testset, hypothesis, None if hypothesis else name, scores, score)
+    name = metric_name(metric)
+    scored_with = name if hypothesis is None else None
+    run = Run("The system", testset, hypothesis, scored_with, scores, score)
     return adjust_run(run, metric, load_calibration(estimator))
 
 
-def adjust_run(run: Run, metric: str | Metric, calibration: Calibration) -> AdjustedScore:
+def adjust_run(run: Run, metric: Wanted, calibration: Calibration) -> AdjustedScore:
     """`adjust` for a run whose test set knows its pair, and has been checked."""
     scored = score_runs([run], metric, Directions(fitted_lower=calibration.lower_is_better()))
     context = make_context(scored, calibration, alone=True)

@@ -1,7 +1,7 @@
 """How hard each source segment is: where human judges are likely to find MT poor."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +14,17 @@ from difficulty_metric.calibration.loading import load_calibration
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.feature import Use
 from difficulty_metric.features.sets import CHARACTERS_A_BATCH, FEATURE_SETS, SEGMENT_OVERHEAD
+from difficulty_metric.inputs.checks.casing import is_lower_cased
+from difficulty_metric.inputs.checks.excerpts import excerpt
+from difficulty_metric.inputs.checks.marks import check_no_marks
+from difficulty_metric.inputs.checks.stated_pair import check_source_language
 from difficulty_metric.inputs.segments import checked_segments
 from difficulty_metric.languages import UNKNOWN_PAIR, parse_language, parse_pair
 from difficulty_metric.report.difficulty import Difficulty
 from difficulty_metric.storage import StrPath
+
+LINES_CHECKED = 2000
+"""A stream is checked by its start, which should be longer than its first document."""
 
 _SECONDS_READ_AHEAD = 2
 """How much work is read before deciding whether a stream is worth several cores."""
@@ -54,7 +61,13 @@ def difficulty(
     calibration = load_calibration(estimator)
     FEATURE_SETS[calibration.features].check(language)
 
-    measured = _measure_stream(checked_segments(source, "source"), calibration, language, hardest)
+    segments = checked_segments(source, "source")
+    start = list(islice(segments, LINES_CHECKED))
+    lines = excerpt(start)
+    check_no_marks(lines, "the source")
+    check_source_language(lines, "the source", language)
+
+    measured = _measure_stream(chain(start, segments), calibration, language, hardest)
     hardness = measured.columns.pop("difficulty")
     percentiles = calibration.percentiles.get(language, calibration.percentiles["all"])
     columns = {
@@ -74,11 +87,16 @@ def difficulty(
         rows = np.array(list(sources)) - 1
         columns = {key: values[rows] for key, values in columns.items()}
     signature = calibration.signature(source=language)
-    return Difficulty(signature, columns, summary, sources, _notes(calibration, language))
+    return Difficulty(signature, columns, summary, sources, _notes(calibration, language, lines))
 
 
-def _notes(calibration: Calibration, language: str) -> list[str]:
+def _notes(calibration: Calibration, language: str, lines: list[str]) -> list[str]:
     notes = []
+    if is_lower_cased(lines):
+        notes.append(
+            "The source is lower-cased, and the calibration was fitted on text with capitals. "
+            "Compare its segments with each other, not with another text's."
+        )
     if calibration.triage != TRIAGE:
         notes.append(
             f"This calibration has no human scores: difficulty is for {calibration.triage}."

@@ -7,11 +7,19 @@ from difficulty_metric.calibration.calibration import Fit
 from difficulty_metric.calibration.heads import TOTAL, Aspects, Level, summed
 from difficulty_metric.evidence.prediction import predict
 from difficulty_metric.evidence.source import Context, Evidence, EvidenceSource, Provenance
+from difficulty_metric.inputs.checks.alignment import alignment_notes
 from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.scoring.blank_references import blank_reference_notes
 
 SLOPE_ERROR = 0.25
 """A predicted effect is uncertain by this share of itself, besides the fit's own error, because
 the best slope differs from one edition to the next."""
+
+LARGEST_EFFECT = 2.5
+"""In standard deviations of real test sets' effects: for BLEU, a factor of 1.6. A head that
+compares source and reference reads any mismatch as difficulty, so it is held to this. Of the
+panel's 196 test sets one lies further out, and of WMT's 257 domains it predicts two further out,
+both in Maasai, which its vocabulary lacks."""
 
 _PROVENANCE = Provenance("estimator", "estimator")
 
@@ -24,12 +32,15 @@ class Estimator(EvidenceSource):
         self.head = context.calibration.heads[fit.head]
         self._calibration = context.calibration
         self._metric = context.scored.metric
+        self._limit = fit.slope * self.head.largest_gaps[TOTAL]
+        if self.head.reads_reference:
+            self._limit = min(self._limit, LARGEST_EFFECT * context.calibrated.noise.effect_sd)
         standard = self.head.level(context.scored.pair)
         self.knows_standard = standard is not None
         self._level = standard or self._mean_level(context.scored.testsets)
 
     def evidence(self, testset: TestSet, lines: Array) -> Evidence:
-        """The effect is bounded by the largest that was fitted. What lies beyond adds error."""
+        """The effect is bounded by what real test sets show. What lies beyond adds error."""
         slope = self.fit.slope
         weights = self._metric.weights(testset)[lines]
         shares = weights / weights.sum()
@@ -40,26 +51,28 @@ class Estimator(EvidenceSource):
         mean_gaps = {aspect: float(shares @ values) for aspect, values in gaps.items()}
         total_gap = sum(mean_gaps.values())
         effect = self.bounded(slope * total_gap)
-        excess = self._excess(mean_gaps | {TOTAL: total_gap})
+        excess = max(slope * self._excess(mean_gaps), abs(slope * total_gap - effect))
         segment_effects = slope * summed(gaps)
         outside_note = (
             f"The text of {testset.name} lies outside the range that the calibration was "
             "fitted on. Its shift is bounded, and its intervals are wider."
         )
+        notes = [outside_note] if excess else []
+        if self.head.reads_reference:
+            notes += alignment_notes(testset)
         return Evidence(
             effect,
-            error=float(np.linalg.norm([self.fit.error, SLOPE_ERROR * effect, slope * excess])),
+            error=float(np.linalg.norm([self.fit.error, SLOPE_ERROR * effect, excess])),
             provenance=_PROVENANCE,
             influences=shares * (segment_effects - shares @ segment_effects),
             segment_effects=segment_effects,
             aspects={aspect: slope * gap for aspect, gap in mean_gaps.items()},
-            notes=[outside_note] if excess else [],
+            notes=notes,
         )
 
     def bounded(self, effect: float) -> float:
-        """An effect held to the largest that the calibration has seen."""
-        limit = self.fit.slope * self.head.largest_gaps[TOTAL]
-        return min(max(effect, -limit), limit)
+        """An effect held to what real test sets show, and to the largest that was fitted."""
+        return min(max(effect, -self._limit), self._limit)
 
     def _predict(self, testset: TestSet) -> Aspects:
         return predict(self._calibration, self.fit.head, testset)
@@ -82,6 +95,7 @@ def find_estimators(context: Context) -> list[Estimator]:
     fit = _best_fit(context)
     if context.has_calibration:
         context.notes += _notes(context, fit)
+    context.notes += blank_reference_notes(context.scored)
     return [Estimator(context, fit)] if fit else []
 
 

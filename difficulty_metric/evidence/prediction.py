@@ -19,7 +19,7 @@ _in_memory: WeakKeyDictionary[TestSet, dict[str, Array]] = WeakKeyDictionary()
 
 
 def predict(calibration: Calibration, head: str, testset: TestSet) -> Aspects:
-    """One head's prediction. With several references it is the mean over them.
+    """One head's prediction. With several references it is the mean over those not blank.
 
     Measuring costs far more than predicting, so all heads that read the same texts are applied,
     and cached, together.
@@ -52,10 +52,11 @@ def _predict_all(calibration: Calibration, with_reference: bool, testset: TestSe
 
     columns = [(head, [(aspect, "f8") for aspect in batches[0][head]]) for head in heads]
     table = np.empty(len(testset), columns)
+    shares = testset.reference_shares() if with_reference else 1.0
     for head in heads:
         for aspect in batches[0][head]:
             values = np.concatenate([batch[head][aspect] for batch in batches])
-            table[head][aspect] = values.reshape(len(references), len(testset)).mean(axis=0)
+            table[head][aspect] = (shares * values.reshape(len(references), -1)).sum(axis=0)
     return table
 
 

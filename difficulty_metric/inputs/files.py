@@ -3,12 +3,14 @@
 import contextlib
 import gzip
 import io
+import os
 import sys
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
+from pathlib import PurePath
 from typing import IO, Any
 
 from difficulty_metric.errors import InputError
@@ -26,15 +28,30 @@ def display_name(path: StrPath) -> str:
     return "standard input" if path == STDIN else str(path)
 
 
+def split_field(path: StrPath) -> tuple[StrPath, str | None]:
+    """FILE:FIELD as a file and a field. The name of a file that exists stays whole."""
+    file, _, field = str(path).rpartition(":")
+    if field and not os.path.exists(path) and (file == STDIN or os.path.exists(file)):
+        return file, field
+    return path, None
+
+
 @dataclass
 class InputFile:
     """A file, a .gz file or '-'. It is read once, so standard input works as any file does."""
 
     path: StrPath
     encoding: str = "utf-8"
+    field: str | None = None
+    """Which text is wanted, of a format that holds several."""
 
     def __str__(self) -> str:
         return display_name(self.path)
+
+    @property
+    def suffix(self) -> str:
+        """The name's suffix before any .gz, in lower case."""
+        return PurePath(str(self.path).lower().removesuffix(".gz")).suffix
 
     @cached_property
     def head(self) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from difficulty_metric.errors import InputError
-from difficulty_metric.inputs.files import InputFile, display_name
+from difficulty_metric.inputs.files import InputFile, display_name, split_field
 from difficulty_metric.inputs.readers import ScoreReader, TextReader, find_reader
 from difficulty_metric.inputs.scores import Scores
 from difficulty_metric.inputs.segments import check_same_length, within_limit
@@ -11,9 +11,19 @@ from difficulty_metric.storage import StrPath
 
 
 def iter_segments(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
-    """The segments of a file, a .gz file or '-', one at a time."""
-    file = InputFile(path, encoding)
-    return find_reader(TextReader, file).read(file)
+    """The segments of a file, a .gz file, '-' or FILE:FIELD, one at a time."""
+    path, field = split_field(path)
+    file = InputFile(path, encoding, field)
+    reader = find_reader(TextReader, file)
+    segments = reader.read(file)
+    if field and not reader.has_fields:
+        raise InputError(f"{file} has no field {field!r}: only JSONL and fairseq's output have.")
+    return segments
+
+
+def read_verbatim(path: StrPath, encoding: str = "utf-8") -> list[str]:
+    """All lines of a file that may have columns, such as document ids or several references."""
+    return within_limit(InputFile(path, encoding).lines(), display_name(path))
 
 
 def read_lines(path: StrPath, encoding: str = "utf-8") -> list[str]:

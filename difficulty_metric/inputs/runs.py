@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from difficulty_metric.arrays import Array
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.segments import (
     Text,
@@ -22,7 +23,8 @@ from difficulty_metric.storage import digest
 class TestSet:
     """Source segments, with any number of references and, if known, a document id per segment.
 
-    Without a `pair`, it takes the one that `leaderboard` or `fit` is given.
+    Without a `pair`, it takes the one that `leaderboard` or `fit` is given. Where one of several
+    references is blank or None, that segment has one fewer. The names are for messages.
     """
 
     __test__ = False
@@ -35,8 +37,10 @@ class TestSet:
         documents: Sequence[str] | None = None,
         reference_names: Sequence[str] = (),
         pair: str | Pair = UNKNOWN_PAIR,
+        source_name: str = "",
     ) -> None:
         self.name = name
+        self.source_name = source_name or f"the source of {name}"
         self.pair = parse_pair(pair)
         self.source = as_segments(source, f"The source of {name}")
         self.references = as_references(references, len(self.source))
@@ -59,6 +63,16 @@ class TestSet:
         """Equal for test sets with the same source and references, whatever their names."""
         return digest(self.source, *self.references)
 
+    def reference_shares(self) -> Array:
+        """By reference and segment, its share in the segment's mean over the references.
+
+        A blank has none, unless all of the segment's references are blank.
+        """
+        present = np.array([[bool(s.strip()) for s in text] for text in self.references])
+        present[:, ~present.any(axis=0)] = True
+        shares: Array = present / present.sum(axis=0)
+        return shares
+
     def part(self, name: str, lines: Sequence[int]) -> "TestSet":
         """The test set made of these segments, counted from 0."""
         return TestSet(
@@ -68,6 +82,7 @@ class TestSet:
             self.documents and pick(self.documents, lines),
             self.reference_names,
             self.pair,
+            self.source_name,
         )
 
 

@@ -1,7 +1,8 @@
 """A text is a list of segments. These are its limits, and the checks on a Python caller's."""
 
+import math
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import islice
 from typing import Any
 
@@ -11,6 +12,18 @@ MAX_CHARACTERS = 200_000
 MAX_SEGMENTS = 1_000_000
 
 Text = Sequence[str]
+
+
+class _Absent(str):
+    __slots__ = ()
+
+    def __reduce__(self) -> str:
+        return "ABSENT"
+
+
+ABSENT = _Absent()
+"""A reference's segment that was given as None. It reads as blank, and `is` tells the two apart,
+because sacreBLEU skips None but scores against a blank."""
 
 
 def pick(text: Text, lines: Iterable[int]) -> list[str]:
@@ -69,11 +82,21 @@ def as_references(references: Any, count: int) -> list[list[str]]:
         raise InputError(f"{shape}.")
     texts = list(references)
     for text in texts:
-        if isinstance(text, str) or not isinstance(text, Sized):
+        if isinstance(text, str | bytes | Mapping) or not isinstance(text, Collection):
             raise InputError(f"{shape}. Got a flat list.")
         if len(text) != count:
             raise InputError(f"{shape}. Got {len(texts)} list(s), one of them of {len(text)}.")
-    return [as_segments(text, "A reference") for text in texts]
+    checked = [as_segments(map(_none_as_absent, text), "A reference") for text in texts]
+    for number, segments in enumerate(zip(*checked, strict=True), 1):
+        if segments[0] is ABSENT and all(segment is ABSENT for segment in segments):
+            raise InputError(f"Segment {number} is None in every reference. It needs at least one.")
+    return checked
+
+
+def _none_as_absent(segment: Any) -> Any:
+    """pandas turns None into NaN."""
+    is_none = segment is None or (isinstance(segment, float) and math.isnan(segment))
+    return ABSENT if is_none else segment
 
 
 def within_limit(stream: Iterable[str], name: str) -> list[str]:

@@ -11,7 +11,7 @@ from difficulty_metric import parallel
 from difficulty_metric.arrays import Array, lengths
 from difficulty_metric.errors import missing_extra
 from difficulty_metric.inputs.runs import TestSet
-from difficulty_metric.inputs.segments import Text, pick
+from difficulty_metric.inputs.segments import ABSENT, Text, pick
 from difficulty_metric.languages import Pair
 from difficulty_metric.scoring.metric import MeanMetric, Metric
 from difficulty_metric.storage import digest, load_cached, save_cached
@@ -57,12 +57,15 @@ class OverlapMetric(Metric):
         return float(self.tool._compute_score_from_stats(total.tolist()).score)
 
     def weights(self, testset: TestSet) -> Array:
-        texts = testset.references or [testset.source]
-        characters: Array = np.mean([lengths(text) for text in texts], axis=0)
+        if len(testset.references) < 2:
+            (text,) = testset.references or [testset.source]
+            return lengths(text) + 1.0
+        by_reference = np.array([lengths(text) for text in testset.references])
+        characters: Array = (testset.reference_shares() * by_reference).sum(axis=0)
         return characters + 1
 
     def signature(self, testset: TestSet) -> str:
-        self.tool.num_refs = len(testset.references)
+        self.tool.num_refs = reference_count(testset.references)
         return f"{self.name}|{self.tool.get_signature()}"
 
     def assumed_signature(self, testset: TestSet) -> str | None:
@@ -72,7 +75,9 @@ class OverlapMetric(Metric):
         return MeanMetric(self.name, self.higher_is_better)
 
     def statistics(self, testset: TestSet, outputs: Sequence[Text]) -> list[Array]:
-        base = digest(self.signature(testset), repr(self._hidden_settings()), *testset.references)
+        absent = repr(_lines_by_references(testset.references))
+        settings = repr(self._hidden_settings())
+        base = digest(self.signature(testset), settings, absent, *testset.references)
         keys = [digest(base, output) for output in outputs]
         tables = {key: load_cached("statistics", key) for key in keys}
         missing = {key: out for key, out in zip(keys, outputs, strict=True) if tables[key] is None}
@@ -85,6 +90,17 @@ class OverlapMetric(Metric):
 
     def count(self, references: Sequence[Text], outputs: Sequence[Text]) -> list[Array]:
         """The statistics of each output, without the cache."""
+        groups = _lines_by_references(references)
+        if not groups:
+            return self._count(references, outputs)
+        parts = []
+        for present, lines in groups.items():
+            own_references = [pick(references[number], lines) for number in present]
+            parts.append(self._count(own_references, [pick(text, lines) for text in outputs]))
+        order = np.argsort(np.concatenate(list(groups.values())))
+        return list(np.concatenate(parts, axis=1)[:, order])
+
+    def _count(self, references: Sequence[Text], outputs: Sequence[Text]) -> list[Array]:
         sizes = lengths(references[0]) + _SEGMENT_OVERHEAD
         seconds_a_character = len(outputs) * self.seconds_a_character
         batch_size = min(_CHARACTERS_A_BATCH, _SECONDS_A_BATCH / seconds_a_character)
@@ -106,6 +122,22 @@ class OverlapMetric(Metric):
         if "Mecab" in type(tokenizer).__name__:
             tokenizer = type(tokenizer)
         return _rebuilt, (type(self), type(self.tool), settings, tokenizer, self.pair)
+
+
+def reference_count(references: Sequence[Text]) -> int:
+    """How many references each segment has. As in sacreBLEU, -1 means that it varies."""
+    counts = set(map(len, _lines_by_references(references))) or {len(references)}
+    return counts.pop() if len(counts) == 1 else -1
+
+
+def _lines_by_references(references: Sequence[Text]) -> dict[tuple[int, ...], list[int]]:
+    """The lines that have each choice of the references; empty if every line has them all."""
+    groups: dict[tuple[int, ...], list[int]] = {}
+    if any(segment is ABSENT for text in references for segment in text):
+        for line, segments in enumerate(zip(*references, strict=True)):
+            present = tuple(n for n, segment in enumerate(segments) if segment is not ABSENT)
+            groups.setdefault(present, []).append(line)
+    return groups
 
 
 def _rebuilt(

@@ -14,9 +14,13 @@ from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.segments import Text
 from difficulty_metric.storage import cached, digest
 
-_LINES = 60
-_FEWEST_LINES = 5
-_ALIKE = 0.31
+LINES_IDENTIFIED = 60
+"""The longest lines vote, as short ones are often misjudged."""
+FEWEST_LINES = 5
+"""Fewer lines are too few votes."""
+SURE_SHARE = 0.8
+"""The share of the votes that settles a text's language."""
+ALIKE = 0.31
 """WMT's texts in two languages never have word profiles as close as this."""
 _BUCKETS = 2**16
 _WORD = re.compile(r"[\u3040-\ud7ff]|[^\W\d]+")
@@ -30,19 +34,20 @@ def check_one_language(testsets: Sequence[TestSet]) -> None:
 def _check_side(side: str, texts: Mapping[str, Text]) -> None:
     if len(texts) < 2:
         return
-    excerpts = {name: _long_lines(text) for name, text in texts.items()}
-    excerpts = {name: lines for name, lines in excerpts.items() if len(lines) >= _FEWEST_LINES}
+    excerpts = {name: long_lines(text) for name, text in texts.items()}
+    excerpts = {name: lines for name, lines in excerpts.items() if len(lines) >= FEWEST_LINES}
     if len(excerpts) < 2:
         return
     # Loading the identifier takes as long as a leaderboard, so texts that look alike skip it.
     profiles = unit(np.array([_profile(lines) for lines in excerpts.values()]))
-    if (profiles @ profiles.T).min() < _ALIKE:
+    if (profiles @ profiles.T).min() < ALIKE:
         _refuse_mixture(side, excerpts)
 
 
-def _long_lines(text: Text) -> list[str]:
+def long_lines(text: Text) -> list[str]:
+    """The lines that best show a text's language."""
     lines = sorted(set(text[:: len(text) // 600 + 1]), key=lambda line: (-len(line), line))
-    return [unicodedata.normalize("NFC", line[:300]).lower() for line in lines[:_LINES]]
+    return [unicodedata.normalize("NFC", line[:300]).lower() for line in lines[:LINES_IDENTIFIED]]
 
 
 def _profile(lines: list[str]) -> Array:
@@ -52,7 +57,9 @@ def _profile(lines: list[str]) -> Array:
     return np.sqrt(np.bincount(np.array(hashes, dtype=int), minlength=_BUCKETS))
 
 
-def _votes(lines: list[str]) -> Counter[str]:
+def votes(lines: list[str]) -> Counter[str]:
+    """How many of the lines the identifier gives to each language."""
+
     def identify() -> Array:
         import py3langid
 
@@ -61,14 +68,18 @@ def _votes(lines: list[str]) -> Counter[str]:
     return Counter(cached("languages", digest(lines), identify).tolist())
 
 
+def _sure_language(counts: Counter[str]) -> str | None:
+    """The language that has nearly all the votes, if one has."""
+    ((language, count),) = counts.most_common(1)
+    return language if count >= SURE_SHARE * counts.total() else None
+
+
 def _refuse_mixture(side: str, excerpts: dict[str, list[str]]) -> None:
-    votes = {name: _votes(lines) for name, lines in excerpts.items()}
-    sure = {
-        n: v.most_common(1)[0][0] for n, v in votes.items() if max(v.values()) >= 0.8 * v.total()
-    }
+    counts = {name: votes(lines) for name, lines in excerpts.items()}
+    sure = {name: language for name in counts if (language := _sure_language(counts[name]))}
     for one, language in sure.items():
         for other, other_language in sure.items():
-            if not votes[other][language] and not votes[one][other_language]:
+            if not counts[other][language] and not counts[one][other_language]:
                 raise InputError(
                     f"The {side} language of {one} looks like '{language}', and that of {other} "
                     f"like '{other_language}'. Scores compare only within one language pair: "

@@ -6,17 +6,26 @@ from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
+from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.files import InputFile
 from difficulty_metric.inputs.runs import Run
 from difficulty_metric.inputs.scores import Scores
 
 READERS = [
     # Texts
+    "difficulty_metric.inputs.readers.spreadsheet",
+    "difficulty_metric.inputs.readers.sgml",
+    "difficulty_metric.inputs.readers.xml_document",
+    "difficulty_metric.inputs.readers.fairseq",
+    "difficulty_metric.inputs.readers.json_lines",
+    "difficulty_metric.inputs.readers.json_document",
+    "difficulty_metric.inputs.readers.text_table",
     "difficulty_metric.inputs.readers.plain_text",
     # Segment scores
     "difficulty_metric.inputs.readers.comet_json",
     "difficulty_metric.inputs.readers.comet_printed",
     "difficulty_metric.inputs.readers.direct_assessment",
+    "difficulty_metric.inputs.readers.mqm_averages",
     "difficulty_metric.inputs.readers.score_table",
     "difficulty_metric.inputs.readers.plain_scores",
     # Runs
@@ -36,6 +45,8 @@ class Reader:
 class TextReader(Reader):
     read: Callable[[InputFile], Iterator[str]]
     """The file's segments."""
+    has_fields: bool = False
+    """Whether the format holds several texts, of which FILE:FIELD names one."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +84,14 @@ Kind = TypeVar("Kind", bound=Reader)
 def any_file(file: InputFile) -> bool:
     """For the last reader of a kind."""
     return True
+
+
+def not_plain_text(file: InputFile, format_name: str) -> InputError:
+    """The error for a format that is recognised but not read."""
+    return InputError(
+        f"{file} is {format_name}, not plain text. Save the text that you want to use in a file "
+        "of its own, one segment a line."
+    )
 
 
 def find_reader(kind: type[Kind], file: InputFile) -> Kind:

@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from difficulty_metric.errors import InputError
-from difficulty_metric.inputs.files import STDIN, InputFile
+from difficulty_metric.inputs.files import STDIN, InputFile, split_field
 from difficulty_metric.inputs.readers import RunsRead, RunsReader, RunsRequest, any_file
-from difficulty_metric.inputs.reading import read_lines, read_scores
+from difficulty_metric.inputs.reading import read_lines, read_scores, read_verbatim
 from difficulty_metric.inputs.runs import Run, TestSet
 from difficulty_metric.inputs.scores import Scores, parse_score, scores_of
 from difficulty_metric.inputs.segments import check_same_length
@@ -57,8 +57,15 @@ class _ListedFiles:
         return path if os.path.exists(path) else self._folder / cell.replace("\\", "/")
 
     def _read_lines(self, path: Path) -> list[str]:
-        self.paths.append(path)
+        file, _ = split_field(path)
+        self.paths.append(Path(file))
         return read_lines(path, self._encoding)
+
+    def _read_documents(self, path: Path, source: Path) -> list[str]:
+        self.paths.append(path)
+        documents = read_verbatim(path, self._encoding)
+        check_same_length({str(source): self.lines(source), str(path): documents})
+        return documents
 
     def _read_scores(self, path: Path, source: Path) -> Scores:
         self.paths.append(path)
@@ -71,9 +78,10 @@ class _ListedFiles:
             name,
             self.lines(self.path(source)),
             [self.text(reference, source) for reference in references],
-            self.text(documents, source) if documents else None,
+            self._read_documents(self.path(documents), self.path(source)) if documents else None,
             references,
             self.pair,
+            source,
         )
 
 

@@ -1,0 +1,75 @@
+"""Further references with gaps, and other sequences than lists."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import sacrebleu
+from samples import demo
+
+from difficulty_metric import InputError, adjust
+from difficulty_metric.integrations.sacrebleu import AdjustedBLEU
+from difficulty_metric.integrations.sacrebleu_bulk import BULK
+
+# Half from each test set, so that the shift is not at its bound.
+SOURCE, FIRST, OUTPUT = (
+    demo(f"manual.{name}")[:15] + demo(f"posts.{name}")[15:] for name in ("en", "de", "baseline")
+)
+SECOND = demo("manual.wordwise")[:15] + demo("posts.fluent")[15:]
+PADDED = [SECOND[line] if line % 2 else FIRST[line] for line in range(30)]
+
+
+def with_gaps(gap, text=SECOND, step=2):
+    return [segment if line % step else gap for line, segment in enumerate(text)]
+
+
+def adjusted(second, metric):
+    return adjust(SOURCE, "en-de", hypothesis=OUTPUT, references=[FIRST, second], metric=metric)
+
+
+@pytest.mark.parametrize("metric", ["bleu", "chrf", "ter"])
+@pytest.mark.parametrize("gap", ["", " ", None, float("nan")])
+def test_a_gap_in_a_further_reference_is_one_reference_fewer(metric, gap):
+    padded, result = adjusted(PADDED, metric), adjusted(with_gaps(gap), metric)
+    at_same_score = adjust(
+        SOURCE, "en-de", references=[FIRST, with_gaps(gap)], metric=metric, score=padded.raw
+    )
+    assert at_same_score.shift == pytest.approx(padded.shift)
+    assert not any("bounded" in note for note in padded.notes)
+    if metric != "chrf" and isinstance(gap, str):
+        # sacreBLEU scores against a blank, and some of these outputs are closer to it in length.
+        assert any("15 segment(s)" in note for note in result.notes)
+    else:
+        assert (result.adjusted, result.notes) == (pytest.approx(padded.adjusted), padded.notes)
+
+
+@pytest.mark.parametrize("name", ["BLEU", "CHRF", "TER"])
+def test_raw_scores_stay_sacrebleus_for_blank_and_for_none(name):
+    for gap in ("", None):
+        references = [FIRST, with_gaps(gap), with_gaps(gap, PADDED[::-1], 3)]
+        ours, theirs = BULK[name](), getattr(sacrebleu, name)()
+        score = ours.corpus_score(OUTPUT, references).score
+        assert score == pytest.approx(theirs.corpus_score(OUTPUT, references).score)
+        assert str(ours.get_signature()) == str(theirs.get_signature())
+
+
+def test_the_sacrebleu_metric_takes_none():
+    score = AdjustedBLEU(SOURCE, "en-de").corpus_score(OUTPUT, [FIRST, with_gaps(None)])
+    assert score.score == pytest.approx(adjusted(PADDED, "bleu").adjusted)
+
+
+def test_a_segment_needs_one_reference():
+    with pytest.raises(InputError, match="Segment 1 is None in every reference"):
+        adjust(SOURCE, "en-de", hypothesis=OUTPUT, references=[with_gaps(None)])
+
+
+@pytest.mark.parametrize("kind", [tuple, np.array, lambda x: pd.Series(x, range(len(x), 0, -1))])
+def test_any_sequence_does_for_a_list(kind):
+    def results(kind):
+        documents = kind([str(line // 3) for line in range(30)])
+        texts = {"references": kind([kind(FIRST)]), "documents": documents}
+        return [
+            adjust(kind(SOURCE), "en-de", hypothesis=kind(OUTPUT), **texts).to_dict(),
+            adjust(kind(SOURCE), "en-de", scores=kind(list(range(40, 70))), **texts).to_dict(),
+        ]
+
+    assert results(kind) == results(list)
