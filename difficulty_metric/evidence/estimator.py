@@ -15,8 +15,8 @@ SLOPE_ERROR = 0.25
 """A predicted effect is uncertain by this share of itself, besides the fit's own error, because
 the best slope differs from one edition to the next."""
 
-LARGEST_EFFECT = 2.5
-"""In standard deviations of real test sets' effects: for BLEU, a factor of 1.6. A head that
+LARGEST_EFFECT = 2.6
+"""In standard deviations of real test sets' effects: for BLEU, a factor of 1.66. A head that
 compares source and reference reads any mismatch as difficulty, so it is held to this. Of the
 panel's 196 test sets one lies further out, and of WMT's 257 domains it predicts two further out,
 both in Maasai, which its vocabulary lacks."""
