@@ -7,8 +7,10 @@ from difficulty_metric.calibration.loading import load_calibration
 from difficulty_metric.equating.solution import solve
 from difficulty_metric.errors import InputError
 from difficulty_metric.evidence.gather import gather
+from difficulty_metric.evidence.observations import Trust
 from difficulty_metric.evidence.source import Context, EvidenceSource
 from difficulty_metric.evidence.sources import find_sources, make_context
+from difficulty_metric.inputs.checks.broken import broken_runs
 from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.checks.testsets import in_one_pair, one_testset_a_name
 from difficulty_metric.inputs.checks.texts import check_texts
@@ -16,10 +18,10 @@ from difficulty_metric.inputs.runs import Run, TestSet, outputs_on, testsets_of
 from difficulty_metric.posteditese.audit import audit_reference
 from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.export import reference_label
+from difficulty_metric.report.outliers import linking_notes, outlier_rows
 from difficulty_metric.report.scores import Scores
 from difficulty_metric.scoring.direction import Directions
-from difficulty_metric.scoring.lookup import default_metrics
-from difficulty_metric.scoring.metric import Metric
+from difficulty_metric.scoring.lookup import Wanted, wanted_metrics
 from difficulty_metric.scoring.scored import score_runs
 from difficulty_metric.storage import StrPath
 
@@ -31,7 +33,7 @@ MAX_RUNS = 10_000
 def leaderboard(
     runs: Sequence[Run],
     pair: str | None = None,
-    metrics: str | Sequence[str | Metric] | None = None,
+    metrics: Wanted | Sequence[Wanted] | None = None,
     *,
     estimator: StrPath | Calibration = "surface",
     relative_to: str | None = None,
@@ -57,20 +59,21 @@ def leaderboard(
     _check_limits(runs, testsets)
     check_texts(testsets)
     _check_relative_to(relative_to, testsets)
-    board = Leaderboard(str(testsets[0].pair), notes=list(run_notes(runs)))
+    broken = broken_runs(runs)
+    board = Leaderboard(str(testsets[0].pair), notes=list(run_notes(runs, broken)))
 
     # Score
     directions = Directions(lower_is_better, higher_is_better, calibration.lower_is_better())
-    wanted = [metrics] if isinstance(metrics, str) else metrics or default_metrics(runs)
-    by_metric = [score_runs(runs, metric, directions) for metric in dict.fromkeys(wanted)]
+    wanted = wanted_metrics(metrics, runs)
+    by_metric = [score_runs(runs, metric, directions) for metric in wanted]
 
     # Gather evidence, equate and report
     probe_runs = _run_probes(probe, probe_command, testsets)
-    suspects = _audit(runs, testsets, board)
+    trust = Trust(_with_their_scores(broken, runs), _audit(runs, testsets, board))
     for scored in by_metric:
         if scored.metric.name not in board.signatures:
             context = make_context(scored, calibration, alone=False, probe_runs=probe_runs)
-            _add_metric(context, relative_to, suspects, board)
+            _add_metric(context, relative_to, trust, board)
     if posteditese:
         _add_posteditese(runs, testsets, board)
     board.notes = list(dict.fromkeys(board.notes))
@@ -111,6 +114,14 @@ def _run_probes(model: str | None, command: str | None, testsets: Sequence[TestS
     return [run_probe(probe, testset) for probe in probes for testset in testsets]
 
 
+def _with_their_scores(broken: dict[Run, str], runs: Sequence[Run]) -> dict[Run, str]:
+    """The broken runs, and the scores from elsewhere that stand for the same outputs."""
+    faults = {(run.system, run.testset): fault for run, fault in broken.items()}
+    return {
+        run: faults[run.system, run.testset] for run in runs if (run.system, run.testset) in faults
+    }
+
+
 def _audit(runs: Sequence[Run], testsets: Sequence[TestSet], board: Leaderboard) -> set[Run]:
     """The runs of systems that the test set's reference seems to be post-edited from."""
     suspects = set()
@@ -118,28 +129,33 @@ def _audit(runs: Sequence[Run], testsets: Sequence[TestSet], board: Leaderboard)
         for suspect in audit_reference(testset, outputs_on(testset, runs)):
             suspects.add((suspect.system, testset))
             board.suspect_references.append(vars(suspect) | {"testset": testset.name})
-            board.notes.append(f"{suspect.message} It is not used as an anchor on {testset.name}.")
+            board.notes.append(
+                f"{suspect.message} It links {testset.name} only to test sets where the same holds."
+            )
     return {run for run in runs if (run.system, run.testset) in suspects}
 
 
 def _add_metric(
-    context: Context, relative_to: str | None, suspects: set[Run], board: Leaderboard
+    context: Context, relative_to: str | None, trust: Trust, board: Leaderboard
 ) -> None:
     scored = context.scored
     metric = scored.metric
     sources = find_sources(context)
     origin = _find_origin(context, sources, relative_to)
-    gathered = gather(context, sources, origin, suspects)
-    scores = Scores(gathered, solve(gathered.design))
+    gathered = gather(context, sources, origin, trust)
+    solution = solve(gathered.design)
+    scores = Scores(gathered, solution)
 
     board.runs += scores.runs()
     board.systems += scores.systems()
     board.comparisons += scores.comparisons()
     board.testsets += scores.testsets()
+    board.outliers += outlier_rows(gathered, solution.linking)
     board.notes += [*context.notes, *gathered.notes(), *metric.notes()]
+    board.notes += linking_notes(gathered, solution)
     board.higher_is_better[metric.name] = metric.higher_is_better
     board.references[metric.name] = reference_label(scored)
-    fields = {"pair": board.pair} | gathered.signature_fields
+    fields = {"pair": board.pair} | scores.basis.signature_fields
     if origin:
         fields["scale"] = relative_to or "mean"
         board.scales[metric.name] = relative_to or "the mean of these test sets"

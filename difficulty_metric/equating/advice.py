@@ -26,7 +26,7 @@ class Adviser:
         self._solution = solution
         views = design.view[: design.runs]
         self._shares_by_view = solution.shares @ np.eye(len(design.origin))[views]
-        self._own_variances = solution.shares**2 @ solution.linking.run_variance[views]
+        self._own_variances = solution.shares**2 @ solution.linking.fit.run_variance[views]
         self._testsets = [set(design.testset[row > 0].tolist()) for row in self._shares_by_view]
 
     def best_next_run(self, a: int, b: int) -> NextRun | None:
@@ -35,7 +35,7 @@ class Adviser:
 
     def _candidates(self, system: int, other: int, sign: int) -> list[NextRun]:
         """Runs of `system`, which enters a - b with this sign."""
-        design, linking = self._design, self._solution.linking
+        design, fit = self._design, self._solution.linking.fit
         coefficients = self._solution.system_coefficients
         own_variance = self._own_variances[system]
         exposure = sign * (self._shares_by_view[other] - self._shares_by_view[system])
@@ -50,8 +50,8 @@ class Adviser:
         for view in sorted(self._testsets[other] - self._testsets[system]):
             new_exposure = -self._shares_by_view[system]
             new_exposure[view] += 1
-            with_effects = linking.covariance @ new_exposure
-            variance = new_exposure @ with_effects + own_variance + linking.run_variance[view]
+            with_effects = fit.covariance @ new_exposure
+            variance = new_exposure @ with_effects + own_variance + fit.run_variance[view]
             covariance = exposure @ with_effects + sign * own_variance - paired[view]
             # Rounded, so that equal gains are told apart by the order of views and not by chance.
             gain = float(f"{covariance**2 / variance:.9g}")

@@ -23,6 +23,8 @@ class Sampling:
     """A row for each of the view's observations, in their order."""
     prior: Array
     """The same for the prior effect, which is a mean over these segments too."""
+    freedom: float
+    """The effective number of units, less 1."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +39,11 @@ class Design:
     view: Array
     value: Array
     may_link: Array
+    """False for a broken run."""
+    is_suspect: Array
+    """Whether the reference may be post-edited from it. It links only to others that are."""
+    parent: Array
+    """The run that it was scored again from; else its own number."""
     assumed_variance: Array
     """Its sampling variance if it has no influences of its own; else 0."""
 
@@ -77,6 +84,13 @@ class Design:
     def rows_by_system(self) -> list[Array]:
         """For each system, the numbers of its observations."""
         return [np.flatnonzero(self.system == s) for s in range(len(self.interaction_scale))]
+
+    @cached_property
+    def rows_by_anchor(self) -> list[Array]:
+        """Groups of observations with one level: a system's suspect ones, and its others."""
+        suspect = [rows[self.is_suspect[rows]] for rows in self.rows_by_system]
+        others = [rows[~self.is_suspect[rows]] for rows in self.rows_by_system]
+        return [rows for rows in others + suspect if len(rows) > 1]
 
     @cached_property
     def sampling_variance(self) -> Array:

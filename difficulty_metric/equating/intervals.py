@@ -1,19 +1,24 @@
-"""The variance of any estimate that is a weighted sum of the observations.
+"""The error of any estimate that is a weighted sum of the observations.
 
 Such an estimate is `coefficients @ design.value`. Its error is a sum of independent noises of
 variance 1, each times a *loading*, so its variance is the sum of its squared loadings. The noises
 are of three kinds: the views' unexplained effects, sampling, and each system's interactions.
+A caller adds the loadings on `disputes`. Only sampling is estimated from the units at hand, so
+only it limits the degrees of freedom.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
 from difficulty_metric.arrays import Array
 from difficulty_metric.equating.design import Design
 from difficulty_metric.equating.linking import Linking
+from difficulty_metric.equating.student import Errors, satterthwaite
 
 
 class ErrorModel:
-    """Variances for a design. Each row of `coefficients` is one estimate."""
+    """Errors for a design. Each row of `coefficients` is one estimate."""
 
     def __init__(self, design: Design, linking: Linking) -> None:
         self._design = design
@@ -28,42 +33,59 @@ class ErrorModel:
             correlation_root * (design.interaction_sd * interaction_multiple)[:, None]
         )
         self._unit_count = 1 + max(int(sampling.units.max()) for sampling in design.sampling)
+        # A unit that several views have goes with the one that has the fewest degrees of freedom.
+        view_of_unit = np.zeros(self._unit_count, dtype=int)
+        for view in np.argsort([-sampling.freedom for sampling in design.sampling]).tolist():
+            view_of_unit[design.sampling[view].units] = view
+        self._strata = [
+            (sampling.units[view_of_unit[sampling.units] == view], sampling.freedom)
+            for view, sampling in enumerate(design.sampling)
+        ]
 
-    def score_variances(self, coefficients: Array, systems: Array) -> Array:
+    def of_scores(self, coefficients: Array, systems: Array, disputes: Array) -> Errors:
         """Of estimates of systems' scores on the origin. `systems` says whose each row is."""
         design = self._design
-        variances = _sum_of_squares(self._common_loadings(coefficients))
+        common = self._common_loadings(coefficients)
+        variances = _sum_of_squares(common) + _sum_of_squares(disputes)
         on_origin = design.origin @ self._interactions
         for system, scale in enumerate(design.interaction_scale):
             loadings = self._interaction_loadings(coefficients, system)
             # A system's true score on the origin includes its interaction there.
             loadings[systems == system] -= on_origin
             variances += scale**2 * _sum_of_squares(loadings)
-        return variances
+        return self._with_freedom(variances, common, _sum_of_squares)
 
-    def effect_variances(self, weights: Array) -> Array:
+    def of_effects(self, weights: Array, disputes: Array) -> Errors:
         """Of each view's estimated effect, `weights @ design.value`, against the origin's."""
         true_effects = np.eye(len(weights))
-        variances = _sum_of_squares(self._common_loadings(-weights, true_effects))
+        common = self._common_loadings(-weights, true_effects)
+        variances = _sum_of_squares(common) + _sum_of_squares(disputes)
         for system, scale in enumerate(self._design.interaction_scale):
             variances += scale**2 * _sum_of_squares(self._interaction_loadings(weights, system))
-        return variances
+        return self._with_freedom(variances, common, _sum_of_squares)
 
-    def difference_variances(self, coefficients: Array) -> Array:
+    def of_differences(self, coefficients: Array, disputes: Array) -> Errors:
         """Systems by systems: of each difference, where row s estimates system s.
 
         Two systems are compared as if they were one, which is the hypothesis under test. So where
         they ran on the same segments their interactions cancel, and the comparison is paired.
         """
         common = self._common_loadings(coefficients)
-        covariance = common @ common.T
+        covariance = common @ common.T + disputes @ disputes.T
         for system, scale in enumerate(self._design.interaction_scale):
             loadings = scale * self._interaction_loadings(coefficients, system)
             covariance += loadings @ loadings.T
-        own = np.diag(covariance)
-        as_two_systems = own + own[:, None] - 2 * covariance
-        variances: Array = (as_two_systems + self._change_if_one_system(coefficients)).clip(0)
-        return variances
+        variances = _of_differences(covariance) + self._change_if_one_system(coefficients)
+        return self._with_freedom(variances.clip(0), common, lambda x: _of_differences(x @ x.T))
+
+    def _with_freedom(
+        self, variances: Array, common: Array, variance_of: Callable[[Array], Array]
+    ) -> Errors:
+        """Each view's units give a part of the variance, with that view's degrees of freedom."""
+        squares = np.zeros_like(variances)
+        for units, freedom in self._strata:
+            squares += np.minimum(variance_of(common[:, units]), variances) ** 2 / freedom
+        return satterthwaite(variances, squares)
 
     def _change_if_one_system(self, coefficients: Array) -> Array:
         """What the variance of a - b gains if a and b have the same interactions.
@@ -99,15 +121,18 @@ class ErrorModel:
         return loadings
 
     def _common_loadings(self, coefficients: Array, on_views: Array | float = 0.0) -> Array:
-        """On all noises but the interactions. `on_views` adds views' true effects to the error."""
+        """On all noises but the interactions, with the sampling units' first.
+
+        `on_views` adds views' true effects to the error.
+        """
         design = self._design
         # How much of each view's effect is left in the estimate.
         exposure = self._sum_by_view(coefficients) + on_views - design.origin
         assumed = coefficients * np.sqrt(design.assumed_variance)
         return np.hstack(
             [
-                exposure @ self._effects,
                 self._sampling_loadings(coefficients, exposure),
+                exposure @ self._effects,
                 self._sum_by_view(assumed) * np.sqrt(design.shared_sampling),
                 assumed[:, design.assumed_variance > 0] * np.sqrt(1 - design.shared_sampling),
             ]
@@ -124,6 +149,13 @@ class ErrorModel:
 
     def _sum_by_view(self, values: Array) -> Array:
         return np.column_stack([values[:, rows].sum(axis=1) for rows in self._design.rows_by_view])
+
+
+def _of_differences(covariance: Array) -> Array:
+    """The variance of a - b for every two estimates."""
+    own = np.diag(covariance)
+    variances: Array = own + own[:, None] - 2 * covariance
+    return variances
 
 
 def _sum_of_squares(loadings: Array) -> Array:

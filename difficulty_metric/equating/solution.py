@@ -8,22 +8,23 @@ from difficulty_metric.arrays import Array
 from difficulty_metric.equating.design import Design
 from difficulty_metric.equating.intervals import ErrorModel
 from difficulty_metric.equating.linking import Linking, link
+from difficulty_metric.equating.student import Z95, Errors
 
 _RUNS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
 class Solution:
-    """A run's adjusted value is its own less its view's effect. Errors are standard errors."""
+    """A run's adjusted value is its own less its view's effect."""
 
     effects: Array
     """Each view's, against the origin: the same for every system that ran on it."""
-    effect_errors: Array
-    run_errors: Array
+    effect_errors: Errors
+    run_errors: Errors
     shares: Array
     """Systems by runs: a system's value is this weighted mean of its adjusted runs."""
-    system_errors: Array
-    difference_errors: Array
+    system_errors: Errors
+    difference_errors: Errors
     """Systems by systems."""
     system_coefficients: Array
     """Systems by observations: how each system's value follows from `design.value`."""
@@ -34,41 +35,67 @@ def solve(design: Design) -> Solution:
     """Link the views, and find the error of every effect, run, system and difference."""
     linking = link(design)
     errors = ErrorModel(design, linking)
-    effect_weights = linking.weights - design.origin @ linking.weights
+    effect_weights = linking.fit.weights - design.origin @ linking.fit.weights
     prior_effects = design.prior_effect - design.origin @ design.prior_effect
+    run_views = design.view[: design.runs]
 
     shares = _shares(design, linking)
-    shares_by_view = shares @ np.eye(len(design.origin))[design.view[: design.runs]]
+    shares_by_view = shares @ np.eye(len(design.origin))[run_views]
     coefficients = -shares_by_view @ effect_weights
     coefficients[:, : design.runs] += shares
+
+    # Loadings that make a 95% interval reach the other reading of each dispute.
+    changes = np.reshape(list(linking.disputes.values()), (-1, len(design.origin))).T
+    disputes_of_views = (changes - design.origin @ changes) / Z95
+    adjusted = design.value[: design.runs] - (effect_weights @ design.value)[run_views]
+    disputes_of_systems = np.hstack(
+        [shares_by_view @ disputes_of_views, _own_disputes(design, linking, shares, adjusted)]
+    )
     return Solution(
         effects=prior_effects + effect_weights @ design.value,
-        effect_errors=np.sqrt(errors.effect_variances(effect_weights)),
-        run_errors=np.sqrt(_run_variances(design, errors, effect_weights)),
+        effect_errors=errors.of_effects(effect_weights, disputes_of_views),
+        run_errors=_run_errors(design, errors, effect_weights, disputes_of_views),
         shares=shares,
-        system_errors=np.sqrt(errors.score_variances(coefficients, np.arange(len(shares)))),
-        difference_errors=np.sqrt(errors.difference_variances(coefficients)),
+        system_errors=errors.of_scores(coefficients, np.arange(len(shares)), disputes_of_systems),
+        difference_errors=errors.of_differences(coefficients, disputes_of_systems),
         system_coefficients=coefficients,
         linking=linking,
     )
 
 
-def _run_variances(design: Design, errors: ErrorModel, effect_weights: Array) -> Array:
-    variances = []
+def _run_errors(
+    design: Design, errors: ErrorModel, effect_weights: Array, disputes_of_views: Array
+) -> Errors:
+    parts = []
     for start in range(0, design.runs, _RUNS_AT_ONCE):
         rows = np.arange(start, min(start + _RUNS_AT_ONCE, design.runs))
-        coefficients = -effect_weights[design.view[rows]]
+        views = design.view[rows]
+        coefficients = -effect_weights[views]
         coefficients[np.arange(len(rows)), rows] += 1
-        variances.append(errors.score_variances(coefficients, design.system[rows]))
-    return np.concatenate(variances)
+        parts.append(errors.of_scores(coefficients, design.system[rows], disputes_of_views[views]))
+    return Errors(
+        sd=np.concatenate([part.sd for part in parts]),
+        freedom=np.concatenate([part.freedom for part in parts]),
+    )
 
 
 def _shares(design: Design, linking: Linking) -> Array:
-    """By precision. A run that may not link views counts only if its system has no other."""
-    systems = design.system[: design.runs]
+    """By precision, over a system's most trusted runs: sound, suspect, outlying, then broken."""
+    runs = slice(design.runs)
+    systems = design.system[runs]
     is_own = np.arange(systems.max() + 1)[:, None] == systems
-    is_sound = is_own & design.may_link[: design.runs]
-    counts = np.where(is_sound.any(axis=1, keepdims=True), is_sound, is_own)
-    precisions = counts / linking.run_variance[design.view[: design.runs]]
+    distrust = design.is_suspect[runs] + 2 * linking.is_outlier[runs] + 4 * ~design.may_link[runs]
+    own_distrust = np.where(is_own, distrust, np.inf)
+    counts = own_distrust == own_distrust.min(axis=1, keepdims=True)
+    precisions = counts / linking.fit.run_variance[design.view[runs]]
     shares: Array = precisions / precisions.sum(axis=1, keepdims=True)
     return shares
+
+
+def _own_disputes(design: Design, linking: Linking, shares: Array, adjusted: Array) -> Array:
+    """A column for each system whose score rests on outliers, so that its interval has them all."""
+    distances = np.abs(adjusted - (shares @ adjusted)[:, None])
+    counted_outliers = (shares > 0) & linking.is_outlier[: design.runs]
+    furthest = (distances * counted_outliers).max(axis=1)
+    loadings: Array = np.diag(furthest / Z95)[:, furthest > 0]
+    return loadings

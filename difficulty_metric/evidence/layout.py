@@ -7,7 +7,6 @@ import numpy as np
 from difficulty_metric.arrays import Array, numbered
 from difficulty_metric.calibration.noise import Noise
 from difficulty_metric.equating.design import Design, Sampling
-from difficulty_metric.equating.student import small_sample_factor
 from difficulty_metric.evidence.observations import Observation
 from difficulty_metric.evidence.prior import Prior
 from difficulty_metric.evidence.views import FEWEST_UNITS, View, Views, effective_count
@@ -28,9 +27,8 @@ def lay_out(
     prior_effects = np.array([prior.effect for prior in priors])
     prior_errors = np.array([prior.error for prior in priors])
 
-    # A system's interaction is the largest that any of its observations suggests.
-    interaction_scale = np.zeros(systems.max() + 1)
-    np.maximum.at(interaction_scale, systems, [o.interaction_scale for o in observations])
+    first_rows = {observation.run: row for row, observation in enumerate(observations[:runs])}
+    interaction_scale = _interaction_scales(observations, systems)
 
     segment_counts = np.array([effective_count(view.weights) for view in views])
     typical_variance = noise.segment_sd**2 / segment_counts
@@ -57,6 +55,8 @@ def lay_out(
         view=view_numbers,
         value=values - prior_effects[view_numbers],
         may_link=np.array([observation.may_link for observation in observations]),
+        is_suspect=np.array([observation.is_suspect for observation in observations]),
+        parent=np.array([first_rows.get(o.run, row) for row, o in enumerate(observations)]),
         assumed_variance=np.where(is_measured, 0, assumed_variance),
         interaction_scale=interaction_scale,
         testset=np.array([views.whole[view.testset] for view in views]),
@@ -73,16 +73,27 @@ def lay_out(
     )
 
 
+def _interaction_scales(observations: Sequence[Observation], systems: Array) -> Array:
+    """For each system, the largest that its observations suggest, apart from broken ones."""
+    suggested = np.array([observation.interaction_scale for observation in observations])
+    is_sound = np.array([observation.may_link for observation in observations])
+    of_all, of_sound = np.zeros((2, systems.max() + 1))
+    np.maximum.at(of_all, systems, suggested)
+    np.maximum.at(of_sound, systems, suggested * is_sound)
+    return np.where(of_sound > 0, of_sound, of_all)
+
+
 def _sampling(
     view: View, units: Array, prior_influences: Array, influences: Sequence[Array | None]
 ) -> Sampling:
     """Influences summed by unit. An observation without any moves with the prior alone."""
     own_units, unit_of_line = np.unique(units[view.segment_ids], return_inverse=True)
     unit_count = effective_count(np.bincount(unit_of_line, view.weights))
-    widening = small_sample_factor(max(unit_count, FEWEST_UNITS))
+    freedom = max(unit_count, FEWEST_UNITS) - 1
+    widening = np.sqrt(1 + 1 / freedom)  # Deviations from their own mean are too small by this.
     of_prior = np.bincount(unit_of_line, prior_influences)
     of_observations = np.tile(of_prior, (len(influences), 1))
     for row, by_line in enumerate(influences):
         if by_line is not None:
             of_observations[row] = np.bincount(unit_of_line, by_line)
-    return Sampling(own_units, widening * of_observations, widening * of_prior)
+    return Sampling(own_units, widening * of_observations, widening * of_prior, freedom)

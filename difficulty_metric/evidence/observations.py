@@ -1,7 +1,7 @@
 """Observations: runs, and what relative sources say, as values on the metric's scale."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from difficulty_metric.arrays import Array
 from difficulty_metric.evidence.placing import PlacedRun
@@ -18,6 +18,16 @@ LARGEST_INTERACTION_SCALE = 20.0
 
 
 @dataclass(frozen=True)
+class Trust:
+    """What the checks hold against some runs."""
+
+    broken: Mapping[Run, str] = field(default_factory=dict)
+    """With each one's fault. They link nothing."""
+    suspect: Collection[Run] = ()
+    """The reference may be post-edited from these, so they link only to each other."""
+
+
+@dataclass(frozen=True)
 class Observation:
     """One system, or one relative source, on one view."""
 
@@ -28,15 +38,15 @@ class Observation:
     """Each segment's share of the value's sampling error; None for a published number."""
     interaction_scale: float
     """The system's interaction over the usual one, as far as this observation tells."""
+    run: Run | None = None
     may_link: bool = True
+    is_suspect: bool = False
     provenance: Provenance | None = None
     """For a source's."""
 
 
-def observe_runs(
-    runs: Sequence[PlacedRun], context: Context, suspects: Collection[Run]
-) -> list[Observation]:
-    """An observation for each run. A suspect one does not link views."""
+def observe_runs(runs: Sequence[PlacedRun], context: Context, trust: Trust) -> list[Observation]:
+    """An observation for each run."""
     metric = context.scored.metric
     scale = context.calibrated.scale
     observations = []
@@ -51,7 +61,9 @@ def observe_runs(
             float(scale.link(signed)),
             influences,
             _interaction_scale(signed, context),
-            may_link=placed.scored.run not in suspects,
+            run=placed.scored.run,
+            may_link=placed.scored.run not in trust.broken,
+            is_suspect=placed.scored.run in trust.suspect,
         )
         observations.append(observation)
     return observations

@@ -8,7 +8,7 @@ import numpy as np
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.evidence.translators import Translator
-from difficulty_metric.inputs.checks.outputs import copied_share
+from difficulty_metric.inputs.checks.broken import copied_share
 from difficulty_metric.inputs.runs import Run, TestSet
 from difficulty_metric.inputs.segments import normalized
 from difficulty_metric.scoring.definitions.chrf import Chrf

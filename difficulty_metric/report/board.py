@@ -75,6 +75,17 @@ class TestSetShift:
     segment_shifts: Array = field(repr=False, compare=False)
 
 
+@dataclass(frozen=True)
+class Outlier:
+    """A run that is broken or contradicts the other evidence, and so links no test sets."""
+
+    system: str
+    testset: str
+    pair: str
+    metric: str
+    message: str
+
+
 @dataclass
 class Leaderboard(Result):
     """Runs, systems and comparisons for each metric. `to_frame()` gives the runs."""
@@ -91,6 +102,7 @@ class Leaderboard(Result):
     references: dict[str, str] = field(default_factory=dict)
     """For each metric, mt-metrics-eval's name for what it was computed against."""
     suspect_references: list[dict[str, str]] = field(default_factory=list)
+    outliers: list[Outlier] = field(default_factory=list)
     posteditese: dict[str, Result] = field(default_factory=dict)
     """By test set, if asked for."""
     notes: list[str] = field(default_factory=list)
@@ -115,6 +127,7 @@ class Leaderboard(Result):
             "signatures": self.signatures,
             "higher_is_better": self.higher_is_better,
             "suspect_references": self.suspect_references,
+            "outliers": [dict(vars(outlier)) for outlier in self.outliers],
             "notes": self.notes,
         }
         indicators = {name: result.to_dict() for name, result in self.posteditese.items()}

@@ -1,6 +1,5 @@
 """Put a solution back into the metric's own units, as the rows of a leaderboard."""
 
-import math
 from itertools import combinations
 from typing import NamedTuple
 
@@ -9,9 +8,10 @@ import numpy as np
 from difficulty_metric.arrays import Array
 from difficulty_metric.equating.advice import Adviser
 from difficulty_metric.equating.solution import Solution
-from difficulty_metric.equating.student import Z95
+from difficulty_metric.equating.student import Errors, p_values
 from difficulty_metric.evidence.gather import Gathered
 from difficulty_metric.report.board import Comparison, RunScore, SystemScore, TestSetShift
+from difficulty_metric.report.leads import leads_in_points
 
 _EQUAL_DIGITS = 10
 """Two values that agree to this many decimals differ only by rounding."""
@@ -33,6 +33,7 @@ class Scores:
         self._metric = gathered.context.scored.metric
         self._scale = gathered.context.calibrated.scale
         self._runs = gathered.context.scored.runs
+        self.basis = gathered.provenance(solution.linking.is_outlier)
         self._names = list(dict.fromkeys(scored.run.system for scored in self._runs))
 
         self._raws = np.array([scored.raw for scored in self._runs])
@@ -48,6 +49,7 @@ class Scores:
         )
         gaps = values[:, None] - values
         self._gaps = np.where(np.abs(gaps) < 10**-_EQUAL_DIGITS, 0, gaps)
+        self._gap_margins = solution.difference_errors.margins()
 
     def runs(self) -> list[RunScore]:
         """In the order of their systems' ranks."""
@@ -56,8 +58,12 @@ class Scores:
         for row, scored in enumerate(self._runs):
             view = self._design.view[row]
             evidence = self._describe(view)
-            if not self._design.may_link[row]:
+            if self._design.is_suspect[row]:
                 evidence += "; suspect reference"
+            if not self._design.may_link[row]:
+                evidence += "; broken output"
+            if self._solution.linking.is_outlier[row]:
+                evidence += "; outlier"
             run = RunScore(
                 system=scored.run.system,
                 testset=scored.run.testset.name,
@@ -78,7 +84,7 @@ class Scores:
         """Best first."""
         errors = self._solution.system_errors
         adjusted = self._intervals(self._system_raws, self._system_shifts, errors)
-        beats = self._gaps > Z95 * self._solution.difference_errors
+        beats = self._gaps > self._gap_margins
         return [
             SystemScore(
                 system=self._names[system],
@@ -94,29 +100,33 @@ class Scores:
         ]
 
     def comparisons(self) -> list[Comparison]:
-        """Each pair's test is on the metric's scale; the line through both scores maps it back."""
-        scores = self._moved(self._system_raws, self._system_shifts)
-        tangents = (1 / self._scale.slope(self._metric.sign * scores)).tolist()
-        adjusted = scores.tolist()
-        gaps = self._gaps.tolist()
-        errors = self._solution.difference_errors.tolist()
+        """Every two systems, the better first. The test is on the metric's scale."""
+        sign = self._metric.sign
+        errors = self._solution.difference_errors
+        leads = leads_in_points(
+            self._scale,
+            sign * self._moved(self._system_raws, self._system_shifts),
+            self._solution.system_errors.margins(),
+            self._gaps,
+            self._gap_margins,
+        )
+        differences = (sign * leads.lead + 0.0).tolist()
+        lows = np.minimum(sign * leads.low, sign * leads.high).tolist()
+        highs = np.maximum(sign * leads.low, sign * leads.high).tolist()
+        ps = p_values(self._gaps / np.maximum(errors.sd, 1e-150), errors.freedom).tolist()
         adviser = Adviser(self._design, self._solution)
         rows = []
         for a, b in combinations(self._ranking, 2):
-            difference = adjusted[a] - adjusted[b] if gaps[a][b] else 0.0
-            points_a_unit = abs(difference / gaps[a][b]) if difference else tangents[a]
-            margin = Z95 * errors[a][b] * points_a_unit
-            z = gaps[a][b] / max(errors[a][b], 1e-300) if difference else 0.0
-            tie = abs(difference) <= margin
+            tie = lows[a][b] <= 0 <= highs[a][b]
             next_run = adviser.best_next_run(a, b) if tie else None
             comparison = Comparison(
                 a=self._names[a],
                 b=self._names[b],
                 metric=self._metric.name,
-                difference=difference,
-                low=difference - margin,
-                high=difference + margin,
-                p=math.erfc(z / math.sqrt(2)),
+                difference=differences[a][b],
+                low=lows[a][b],
+                high=highs[a][b],
+                p=ps[a][b],
                 tie=tie,
                 next_system=self._names[next_run.system] if next_run else None,
                 next_testset=self._gathered.views[next_run.view].testset.name if next_run else None,
@@ -155,9 +165,10 @@ class Scores:
         # Adding 0 turns a negative zero into a plain one.
         return sign * self._scale.moved(sign * raws, shifts) + 0.0
 
-    def _intervals(self, raws: Array | float, shifts: Array, errors: Array) -> _Intervals:
-        worse = self._moved(raws, shifts - Z95 * errors)
-        better = self._moved(raws, shifts + Z95 * errors)
+    def _intervals(self, raws: Array | float, shifts: Array, errors: Errors) -> _Intervals:
+        margins = errors.margins()
+        worse = self._moved(raws, shifts - margins)
+        better = self._moved(raws, shifts + margins)
         return _Intervals(
             score=self._moved(raws, shifts).tolist(),
             low=np.minimum(worse, better).tolist(),
@@ -165,5 +176,5 @@ class Scores:
         )
 
     def _describe(self, view: int) -> str:
-        descriptions = dict.fromkeys(p.description for p in self._gathered.provenance[view])
+        descriptions = dict.fromkeys(p.description for p in self.basis.by_view[view])
         return ", ".join(descriptions) or "none"

@@ -2,26 +2,22 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from difficulty_metric.inputs.checks.broken import broken_runs
 from difficulty_metric.inputs.runs import Run
 from difficulty_metric.inputs.segments import Text
 
 _LINES_LOOKED_AT = 300
 
 
-def copied_share(output: Text, source: Text) -> float:
-    """The share of the source's characters that lie in segments which the output repeats."""
-    same = sum(len(a) for a, b in zip(source, output, strict=True) if a.strip() == b.strip())
-    return same / max(sum(map(len, source)), 1)
-
-
-def run_notes(runs: Sequence[Run]) -> Iterator[str]:
-    """Notes on the runs' names, outputs and unscored segments."""
+def run_notes(runs: Sequence[Run], broken: Mapping[Run, str] | None = None) -> Iterator[str]:
+    """Notes on the runs' names, outputs and unscored segments. Give `broken` if it is known."""
+    broken = broken_runs(runs) if broken is None else broken
     yield from _spelling_notes(runs)
     for run in runs:
         if run.hypothesis is not None:
-            yield from _output_notes(run, run.hypothesis)
+            yield from _output_notes(run, run.hypothesis, broken.get(run))
     yield from _unscored_notes(runs)
 
 
@@ -34,11 +30,11 @@ def _spelling_notes(runs: Sequence[Run]) -> Iterator[str]:
             yield f"{first!r} and {name!r} count as two systems. If they are one, spell them alike."
 
 
-def _output_notes(run: Run, output: Text) -> Iterator[str]:
+def _output_notes(run: Run, output: Text, fault: str | None) -> Iterator[str]:
     name = f"{run.system} on {run.testset.name}"
     references = run.testset.references
-    if copied_share(output, run.testset.source) > 0.5:
-        yield f"{name} mostly copies the source."
+    if fault:
+        yield f"{name} {fault}."
     if references and _is_decomposed(output) != _is_decomposed(references[0]):
         yield (
             f"{name} and its reference differ in Unicode form: one has decomposed accents, which "

@@ -1,0 +1,63 @@
+"""Say which runs were kept from linking test sets, and which the intervals allow to be wrong."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from difficulty_metric.equating.linking import Linking
+from difficulty_metric.equating.solution import Solution
+from difficulty_metric.equating.student import Z95
+from difficulty_metric.evidence.gather import Gathered
+from difficulty_metric.report.board import Outlier
+
+
+def outlier_rows(gathered: Gathered, linking: Linking) -> list[Outlier]:
+    """The runs that are broken, or that contradict the other evidence."""
+    scored = gathered.context.scored
+    rows = []
+    for row, run in enumerate(item.run for item in scored.runs):
+        if run in gathered.trust.broken:
+            fault = gathered.trust.broken[run]
+            message = f"{run.system} on {run.testset.name} {fault}. It is not used as an anchor."
+        elif linking.is_outlier[row]:
+            message = _contradiction(gathered, row)
+        else:
+            continue
+        pair, metric = str(scored.pair), scored.metric.name
+        rows.append(Outlier(run.system, run.testset.name, pair, metric, message))
+    return sorted(rows, key=lambda outlier: (outlier.system, outlier.testset))
+
+
+def linking_notes(gathered: Gathered, solution: Solution) -> Iterator[str]:
+    """Notes on outliers, and on disputes that make up much of a difference's margin of error."""
+    design, linking = gathered.design, solution.linking
+    scored = gathered.context.scored
+    for row in np.flatnonzero(linking.is_outlier[: design.runs]).tolist():
+        yield _contradiction(gathered, row)
+    usual_margin = Z95 * np.sqrt(2 * np.median(linking.fit.run_variance))
+    for row, change in linking.disputes.items():
+        if np.ptp(change) < usual_margin:
+            continue
+        run = design.parent[row]
+        who = scored.runs[run].run.system if run < design.runs else "The probe"
+        testset = gathered.views[design.view[row]].testset.name
+        yield (
+            f"{who} and the other evidence disagree on how hard {testset} is for "
+            f"{scored.metric.name}. Either may be right, so the intervals cover both readings. "
+            "Another anchor would settle it."
+        )
+    if linking.is_outlier[design.parent >= design.runs].any():
+        yield (
+            f"A probe's {scored.metric.name} contradicts the other evidence on some test sets, "
+            "and is not used there."
+        )
+
+
+def _contradiction(gathered: Gathered, row: int) -> str:
+    scored = gathered.context.scored
+    run, raw = scored.runs[row].run, scored.runs[row].raw
+    return (
+        f"The {scored.metric.name} of {run.system} on {run.testset.name}, {raw:.4g}, does not fit "
+        "that system's other runs, given what else is known of the test sets. It is not used as an "
+        "anchor. Check that the runs are of one system, with the same settings."
+    )
