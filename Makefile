@@ -3,6 +3,7 @@ PYTHON ?= python3
 PIP = -m pip install --quiet --disable-pip-version-check
 TORCH = torch==2.13.0
 WORDNET ?= /usr/share/wordnet
+FLORES ?= $(DATA)/flores200
 
 .PHONY: demo test test-comet lint bundle
 
@@ -26,9 +27,12 @@ lint: .venv-full/ready
 	.venv-full/bin/mypy
 
 # Rebuild all of difficulty_metric/data but the demo: make bundle DATA=folder/with/wmt17/etc
+# FLORES is a folder with a text file for each language of FLORES-200.
 FIT = .venv-full/bin/difficulty-metric fit $(wildcard $(DATA)/wmt*/)
 bundle: .venv-full/ready
 	$(if $(DATA),,$(error Set DATA to the folder that holds the WMT editions))
+	$(if $(wildcard $(FLORES)/*.txt),,$(error Set FLORES to the folder that holds FLORES-200's texts))
+	.venv-full/bin/python scripts/build_common_words.py $(FLORES)
 	.venv-full/bin/python scripts/build_wordnet.py $(WORDNET)
 	.venv-full/bin/python scripts/build_subwords.py
 	.venv-full/bin/python scripts/build_tag_models.py $(DATA)

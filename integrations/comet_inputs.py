@@ -9,8 +9,10 @@ from sacrebleu.utils import get_reference_files, get_source_file
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.checks.texts import check_texts
-from difficulty_metric.inputs.reading import read_parallel
+from difficulty_metric.inputs.files import display_name
+from difficulty_metric.inputs.reading import read_parallel, read_verbatim
 from difficulty_metric.inputs.runs import Run, TestSet
+from difficulty_metric.inputs.segments import check_same_length
 from difficulty_metric.storage import check_writable, refuse_overwrite
 
 from .wrapping import hook_gone, replaced
@@ -55,18 +57,24 @@ def read_runs(config: Any, ours: argparse.Namespace) -> list[Run]:
         raise InputError("Give the source with -s, outputs with -t, and the pair with -l.")
 
     outputs = [file.rel_path for file in config.translations]
-    paths = [source, *outputs, *references, *filter(None, [ours.documents])]
+    paths = [source, *outputs, *references]
     if config.to_json:
         check_writable(config.to_json)
-    refuse_overwrite([config.to_json], [*paths, config.model, ours.estimator])
+    inputs = [*paths, ours.documents, config.model, ours.estimator]
+    refuse_overwrite([config.to_json], filter(None, inputs))
     texts = dict(zip(paths, read_parallel(paths, ours.encoding), strict=True))
+    source_name, documents = display_name(source), None
+    if ours.documents:
+        documents = read_verbatim(ours.documents, ours.encoding)
+        check_same_length({source_name: texts[source], display_name(ours.documents): documents})
     testset = TestSet(
         "the test set",
         texts[source],
         [texts[path] for path in references],
-        texts.get(ours.documents),
+        documents,
         references,
         pair,
+        source_name=source_name,
     )
     check_texts([testset])
     return [Run(path, testset, texts[path]) for path in outputs]

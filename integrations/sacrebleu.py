@@ -23,9 +23,15 @@ from difficulty_metric.evidence.gather import Gathered, gather
 from difficulty_metric.evidence.sources import make_context
 from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.runs import Run, TestSet
-from difficulty_metric.inputs.segments import as_references, as_segments, check_same_length
+from difficulty_metric.inputs.segments import (
+    ABSENT,
+    as_references,
+    as_segments,
+    check_same_length,
+)
 from difficulty_metric.languages import Pair, parse_pair
 from difficulty_metric.report.adjusted import AdjustedScore
+from difficulty_metric.scoring.overlap import reference_count
 from difficulty_metric.scoring.scales import Scale
 from difficulty_metric.scoring.scored import score_runs
 from difficulty_metric.storage import StrPath
@@ -108,7 +114,7 @@ class _Adjusted(Bulk, WholeInterval):
         metric = cls(testset.source, str(testset.pair), estimator=calibration, **settings)
         metric._testset = testset
         metric._references = testset.references
-        metric.num_refs = len(testset.references)
+        metric.num_refs = reference_count(testset.references)
         return metric
 
     @staticmethod
@@ -124,7 +130,7 @@ class _Adjusted(Bulk, WholeInterval):
             check_texts([testset])
             self._testset = testset
             self._effects = None
-            self.num_refs = len(references)
+            self.num_refs = reference_count(testset.references)
         return self._testset
 
     def _locate(self, references: References) -> tuple[TestSet, list[int] | None]:
@@ -151,7 +157,7 @@ class _Adjusted(Bulk, WholeInterval):
         sources = standard_sources(context)
         gathered = gather(context, sources)
 
-        self.num_refs = len(testset.references)
+        self.num_refs = reference_count(testset.references)
         self.notes = list(dict.fromkeys([*self.notes, *context.notes, *gathered.notes()]))
         self._scale = context.calibrated.scale
         self._estimator = next((s for s in sources if isinstance(s, Estimator)), None)
@@ -199,29 +205,34 @@ class _Adjusted(Bulk, WholeInterval):
         return equate_alone(gathered).margin
 
     def sentence_score(
-        self, hypothesis: str, references: Sequence[str], line: int | None = None
+        self, hypothesis: str, references: Sequence[str | None], line: int | None = None
     ) -> SacreScore:
         """One segment's adjusted score, without an interval. `line` counts from 0.
 
         Give the metric its references first. Without `line`, they must tell which segment this is.
+        As in sacreBLEU, None is a reference that this segment lacks.
         """
         self._check_sentence_score_args(hypothesis, references)
+        segments = [ABSENT if reference is None else reference for reference in references]
+        if all(segment is ABSENT for segment in segments):
+            raise InputError("Every reference of this segment is None. It needs at least one.")
         if self._testset is None and len(self._source) == 1:
-            self._remember([[reference] for reference in references])
+            self._remember([[segment] for segment in segments])
         if self._testset is None:
             raise InputError(
                 "For sentence scores, give the metric its references when you make it."
             )
-        line = self._line_of(self._testset, references) if line is None else line
+        line = self._line_of(self._testset, segments) if line is None else line
         if not 0 <= line < len(self._source) or any(
             text[line] != given
-            for text, given in zip(self._testset.references, references, strict=False)
+            for text, given in zip(self._testset.references, segments, strict=False)
         ):
             raise InputError(f"These are not the references of line {line}, counted from 0.")
         if self._effects is None:
             _, statistics = self._gather(self._testset.references[0], self._testset.references)
             self._effects = statistics[:, -2:].tolist()
-        (own,) = super()._extract_corpus_statistics([hypothesis], [[r] for r in references])
+        present = [[segment] for segment in segments if segment is not ABSENT]
+        (own,) = super()._extract_corpus_statistics([hypothesis], present)
         return self._compute_score_from_stats([*own, *self._effects[line]])
 
     def _line_of(self, testset: TestSet, references: Sequence[str]) -> int:

@@ -73,20 +73,22 @@ def _of_editions(args: argparse.Namespace) -> "Study":
 def _of_files(args: argparse.Namespace) -> "Study":
     from difficulty_metric.commands.correlate import correlate
     from difficulty_metric.inputs.files import display_name
-    from difficulty_metric.inputs.reading import read_parallel
+    from difficulty_metric.inputs.reading import read_lines, read_verbatim
+    from difficulty_metric.inputs.segments import check_same_length
 
     if args.editions or len(args.pairs) != 1:
         raise InputError("With --source, give one pair, such as -l en-de, and no edition.")
-    paths = [p for p in (args.source, args.documents, args.original_languages) if p is not None]
-    lines = dict(zip(paths, read_parallel(paths, args.encoding), strict=True))
-    source, name = lines[args.source], display_name(args.source)
+    source, name = read_lines(args.source, args.encoding), display_name(args.source)
+    paths = [path for path in (args.documents, args.original_languages) if path is not None]
+    labels = {path: read_verbatim(path, args.encoding) for path in dict.fromkeys(paths)}
+    check_same_length({name: source} | {display_name(path): labels[path] for path in labels})
     return correlate(
         source,
         _read_systems(args.scores, len(source), name, args.encoding),
         args.pairs[0],
         name=name,
-        documents=lines.get(args.documents),
-        original_languages=lines.get(args.original_languages),
+        documents=labels.get(args.documents),
+        original_languages=labels.get(args.original_languages),
         original_only=args.original_only,
         single_sentences=not args.keep_paragraphs,
         higher_is_better=not args.lower_is_better,

@@ -21,14 +21,22 @@ def main(argv: list[str]) -> None:
     add_options(parser, "pair", "format", "encoding", "scheduler")
     args = parser.parse_args(argv)
 
-    from difficulty_metric.inputs.reading import read_parallel
+    from difficulty_metric.inputs.files import display_name
+    from difficulty_metric.inputs.reading import read_parallel, read_verbatim
+    from difficulty_metric.inputs.segments import check_same_length
     from difficulty_metric.parallel import scheduler
     from difficulty_metric.posteditese.measure import measure_posteditese
     from difficulty_metric.posteditese.tag_model import load_tag_model
 
-    paths = [args.source, *args.texts, args.reference, args.documents]
+    paths = [args.source, *args.texts, args.reference]
     paths = [path for path in paths if path is not None]
     lines = dict(zip(paths, read_parallel(paths, args.encoding), strict=True))
+    documents = None
+    if args.documents is not None:
+        documents = read_verbatim(args.documents, args.encoding)
+        check_same_length(
+            {display_name(args.source): lines[args.source], display_name(args.documents): documents}
+        )
     with scheduler(args.scheduler):
         result = measure_posteditese(
             lines[args.source],
@@ -36,7 +44,7 @@ def main(argv: list[str]) -> None:
             args.pair,
             lines.get(args.reference),
             reference_name=args.reference or "reference",
-            documents=lines.get(args.documents),
+            documents=documents,
             sample_size=args.sample_size,
             source_model=load_tag_model(args.source_model) if args.source_model else None,
             target_model=load_tag_model(args.target_model) if args.target_model else None,

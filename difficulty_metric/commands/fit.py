@@ -64,6 +64,7 @@ def fit(
         training.extend(measure_corpus(corpus, estimator))
 
     result = fit_calibration(training, estimator)
+    result.notes += dict.fromkeys(note for corpus in corpora for note in corpus.notes)
     if missing := [name for name in names or () if not result.calibration.metric(name)]:
         result.notes.append(f"The data has no segment scores for {', '.join(missing)}.")
     if probe:

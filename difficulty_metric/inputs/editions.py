@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from difficulty_metric.errors import InputError
-from difficulty_metric.inputs.reading import read_lines, read_scores
+from difficulty_metric.inputs.reading import read_lines, read_scores, read_verbatim
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.scores import Scores
 from difficulty_metric.inputs.segments import check_same_length
@@ -77,7 +77,8 @@ class EditionPair:
         path = self.folder / "documents" / f"{self.code}.docs"
         if not path.exists():
             return None
-        rows = [line.split(maxsplit=1) for line in self._read(path)]
+        rows = [line.split(maxsplit=1) for line in read_verbatim(path, self.encoding)]
+        check_same_length({str(self.source_path): self.source, str(path): rows})
         for number, row in enumerate(rows, 1):
             if len(row) != 2:
                 raise InputError(f"{path}, line {number}: expected a domain and a document.")
@@ -105,6 +106,7 @@ class EditionPair:
             [document for _, document in self._labels] if self._labels else None,
             [str(self.reference_paths[name]) for name in names],
             self.pair,
+            source_name=str(self.source_path),
         )
 
     def outputs(self) -> dict[str, list[str]]:

@@ -39,6 +39,8 @@ class Corpus:
     testsets: list[ScoredTestSet] = field(default_factory=list)
     metrics: dict[str, Metric] = field(default_factory=dict)
     """By their definitions' names."""
+    notes: list[str] = field(default_factory=list)
+    """What was assumed of the scores, or done to them."""
 
 
 def corpus_of_runs(
@@ -51,6 +53,7 @@ def corpus_of_runs(
         scored = score_runs(runs, wanted, directions)
         metric = scored.definition.name
         corpus.metrics[metric] = scored.metric
+        corpus.notes += scored.notes
         for run in scored.runs:
             if run.table is not None:
                 testset = run.run.testset

@@ -105,6 +105,16 @@ def test_a_paired_test_fails_loudly_when_its_hook_has_gone(monkeypatch):
         paired("bs")
 
 
+def test_none_in_a_further_reference_is_skipped_and_shows_in_the_signature():
+    metric = AdjustedCHRF(SOURCE, "en-de", references=[REFERENCE, [None, *OTHER[1:]]])
+    metric.corpus_score(OUTPUT)
+    assert "nrefs:var" in str(metric.get_signature())
+    found = metric.sentence_score(OUTPUT[0], [REFERENCE[0], None])
+    assert found.score == metric.sentence_score(OUTPUT[0], [REFERENCE[0]]).score
+    with pytest.raises(InputError, match="at least one"):
+        metric.sentence_score(OUTPUT[0], [None, None])
+
+
 def test_a_sentence_finds_its_own_source_or_asks_for_its_line():
     metric = AdjustedCHRF(SOURCE, "en-de", references=[REFERENCE])
     found = metric.sentence_score(OUTPUT[40], [REFERENCE[40]])
