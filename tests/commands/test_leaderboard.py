@@ -96,19 +96,20 @@ def test_an_anchor_that_is_broken_on_one_test_set_hardly_counts():
 
 
 def test_a_pair_without_a_standard_is_compared_within_the_table():
-    board = leaderboard(demo_runs(), "pt-it", "chrf")
+    """Scots and Swiss German are beyond the language check, so the demo's texts pass for them."""
+    board = leaderboard(demo_runs(), "sco-gsw", "chrf")
     assert order(board) == ["fluent", "baseline", "wordwise"]
     assert "scale:mean" in board.signatures["chrf"]
-    assert any("no standard test set for pt-it" in note for note in board.notes)
+    assert any("no standard test set for sco-gsw" in note for note in board.notes)
 
 
 def test_the_flag_invents_no_level():
     texts = {"hypothesis": demo("posts.fluent"), "references": [demo("posts.de")]}
-    assert "source alone" in adjust(demo("posts.en"), "en-pt", **texts).notes[0]
-    bleu = adjust(demo("posts.en"), "en-pt", metric="bleu", **texts)
-    assert bleu.shift == 0 and "no standard test set for en-pt" in " ".join(bleu.notes)
+    assert "source alone" in adjust(demo("posts.en"), "en-gsw", **texts).notes[0]
+    bleu = adjust(demo("posts.en"), "en-gsw", metric="bleu", **texts)
+    assert bleu.shift == 0 and "no standard test set for en-gsw" in " ".join(bleu.notes)
     with pytest.raises(InputError, match="Only a comparison between two test sets"):
-        adjust(demo("posts.en"), "pt-it", **texts)
+        adjust(demo("posts.en"), "sco-gsw", **texts)
 
 
 @pytest.mark.parametrize("metric", ["metricx-23", "MQM"])
@@ -147,10 +148,15 @@ def test_an_unknown_metric_gets_a_shrunk_slope_from_its_own_scores(shared):
     assert np.std([r.adjusted for r in board.runs]) < np.std([r.raw for r in board.runs])
 
 
-def test_scores_off_their_familys_scale_do_not_get_its_calibration():
-    board = leaderboard([scored("a", "posts", "comet", 85, 5)], "en-de")
-    assert "not on the calibrated scale" in board.notes[0]
-    assert board.runs[0].high - board.runs[0].low > 5
+def test_comet_times_100_is_divided_with_a_note():
+    board, plain = (
+        leaderboard([scored("a", "posts", "comet", 0.85 * factor, 0.05 * factor)], "en-de")
+        for factor in (100, 1)
+    )
+    assert "divided by 100 for a on posts" in board.notes[0]
+    assert board.notes[1:] == plain.notes
+    for key in ("raw", "adjusted", "low", "high"):
+        assert getattr(board.runs[0], key) == pytest.approx(getattr(plain.runs[0], key))
 
 
 def test_where_the_estimator_does_not_help_the_shift_is_zero_and_the_output_says_so():
@@ -171,19 +177,24 @@ def test_unscored_segments_are_left_out_and_counted():
     assert "20 of its 30" in board.notes[0]
 
 
-def test_a_system_that_the_reference_was_edited_from_is_named_and_is_no_anchor(shared):
-    runs = [run for run in read_runs(shared("wmt23"), "he-en", by="domain") if run.hypothesis]
+@pytest.mark.parametrize(
+    ("reference", "suspect_on", "is_anchor"),
+    [("refA", {"news", "user_review"}, True), ("refB", {"news"}, False)],
+    ids=["suspect on both", "suspect on one"],
+)
+def test_a_system_that_a_reference_was_edited_from_links_only_equally_suspect_test_sets(
+    shared, reference, suspect_on, is_anchor
+):
     apart = [
-        Run(
-            r.system if r.system == "ONLINE-B" else f"{r.system} {r.testset.name}",
-            r.testset,
-            r.hypothesis,
-        )
-        for r in runs
+        Run(r.system if r.system == "ONLINE-B" else f"{r.system} {domain}", r.testset, r.hypothesis)
+        for domain, name in (("news", "refA"), ("user_review", reference))
+        for r in read_runs(shared("wmt23"), "he-en", by="domain", reference=name)
+        if r.hypothesis and r.testset.name == domain
     ]
     board = leaderboard(apart, "he-en", "chrf")
-    assert {found["system"] for found in board.suspect_references} == {"ONLINE-B"}
-    assert "anchor" not in board.signatures["chrf"]
+    named = {(found["system"], found["testset"]) for found in board.suspect_references}
+    assert named == {("ONLINE-B", testset) for testset in suspect_on}
+    assert ("anchor" in board.signatures["chrf"]) == is_anchor
 
 
 @pytest.mark.parametrize(
@@ -216,7 +227,8 @@ def test_a_few_lines_or_strange_text_get_a_bounded_shift_a_wider_interval_and_a_
             source[lines], "en-cs", hypothesis=output[lines], references=[references[lines]]
         )
 
-    whole, few, strange = on(slice(None)), on(slice(3)), on(slice(None), reference[::-1])
+    letter_spaced = [" ".join(segment) for segment in reference]
+    whole, few, strange = on(slice(None)), on(slice(3)), on(slice(None), letter_spaced)
     assert not whole.notes
     assert "Only 3 segments" in few.notes[0]
     assert "outside the range" in strange.notes[0]

@@ -83,8 +83,8 @@ def neural(needs):
 def test_t5_translates_is_cached_and_refuses_other_languages(neural, monkeypatch):
     board = unlinked(probe="google-t5/t5-small")
     assert width(board) < width(unlinked())
-    with pytest.raises(InputError, match=r"does not translate en-cs\. It has: en-de"):
-        leaderboard(demo_runs(), "en-cs", probe="google-t5/t5-small")
+    with pytest.raises(InputError, match=r"does not translate en-gsw\. It has: en-de"):
+        leaderboard(demo_runs(), "en-gsw", probe="google-t5/t5-small")
     monkeypatch.delattr(ModelTranslator, "_loaded")
     assert unlinked(probe="google-t5/t5-small").to_dict() == board.to_dict()
 
