@@ -42,7 +42,6 @@ class Figures:
     gap_square: float
     raw_order: float
     adjusted_order: float
-    suspect_anchor: bool
 
 
 def _case(data: EditionPair, runs: list[Run], smallest: int) -> Case | None:
@@ -115,7 +114,6 @@ def measure(case: Case, metric: str, anchors: int, turn: int = 0, **options: Any
         np.mean([comparison.difference**2 for comparison in same]),
         _order(raw, raw.mean(axis=1)),
         _order(adjusted, raw.mean(axis=1)),
-        any(suspect["system"] in linked for suspect in board.suspect_references),
     )
 
 

@@ -8,7 +8,11 @@ from difficulty_metric.arrays import Array
 from difficulty_metric.equating.design import Design
 from difficulty_metric.equating.intervals import ErrorModel
 from difficulty_metric.equating.linking import Linking, link
-from difficulty_metric.equating.student import Z95, Errors
+from difficulty_metric.equating.student import Errors
+
+OTHER_READING_Z = 1.645
+"""The other reading of a dispute is put this many errors away: inside a 95% interval and not on its
+edge, since that reading has an error of its own."""
 
 _RUNS_AT_ONCE = 256
 
@@ -44,9 +48,9 @@ def solve(design: Design) -> Solution:
     coefficients = -shares_by_view @ effect_weights
     coefficients[:, : design.runs] += shares
 
-    # Loadings that make a 95% interval reach the other reading of each dispute.
+    # Loadings that make a 95% interval hold the other reading of each dispute.
     changes = np.reshape(list(linking.disputes.values()), (-1, len(design.origin))).T
-    disputes_of_views = (changes - design.origin @ changes) / Z95
+    disputes_of_views = (changes - design.origin @ changes) / OTHER_READING_Z
     adjusted = design.value[: design.runs] - (effect_weights @ design.value)[run_views]
     disputes_of_systems = np.hstack(
         [shares_by_view @ disputes_of_views, _own_disputes(design, linking, shares, adjusted)]
@@ -97,5 +101,5 @@ def _own_disputes(design: Design, linking: Linking, shares: Array, adjusted: Arr
     distances = np.abs(adjusted - (shares @ adjusted)[:, None])
     counted_outliers = (shares > 0) & linking.is_outlier[: design.runs]
     furthest = (distances * counted_outliers).max(axis=1)
-    loadings: Array = np.diag(furthest / Z95)[:, furthest > 0]
+    loadings: Array = np.diag(furthest / OTHER_READING_Z)[:, furthest > 0]
     return loadings

@@ -16,7 +16,8 @@ from difficulty_metric.evidence.source import Context, EvidenceSource
 from difficulty_metric.evidence.views import Views
 from difficulty_metric.inputs.runs import TestSet
 
-_FEW_SEGMENTS = 30
+FEW_SEGMENTS = 30
+"""Below this, sampling is most of an interval, and a note says so."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Gathered:
     def notes(self) -> Iterator[str]:
         """Notes on test sets of which little can be said."""
         for testset, view in self.views.whole.items():
-            if len(testset) < _FEW_SEGMENTS:
+            if len(testset) < FEW_SEGMENTS:
                 yield (
                     f"Only {len(testset)} segments are in {testset.name}, "
                     "so its intervals are wide."

@@ -1,5 +1,6 @@
 import gzip
 import json
+from importlib.util import find_spec
 
 import pytest
 
@@ -89,8 +90,10 @@ def test_standard_input_in_any_locale_and_names_stay_text(cli, write, tmp_path):
     assert rows[0][1:] == rows[1][1:]
 
 
-def test_a_cluster_gives_the_same_result(run, cache):
-    distributed = pytest.importorskip("distributed")
+def test_a_cluster_gives_the_same_result(run, cache, needs):
+    needs(find_spec("distributed"), "the dask extra")
+    import distributed
+
     content = CLEAN.replace("Guest", "Visitor").encode()
     settings = {"processes": False, "dashboard_address": None, "threads_per_worker": 1}
     with distributed.LocalCluster(n_workers=1, **settings) as cluster:

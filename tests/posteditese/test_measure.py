@@ -1,5 +1,6 @@
 import json
 import unicodedata
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -114,9 +115,9 @@ def test_a_few_lines_get_no_interval_and_no_verdict():
 
 
 @pytest.mark.parametrize(("language", "piece"), [("en", "The dog ran. "), ("ja", "犬が走った。")])
-def test_a_segment_of_100000_characters_is_tagged_whole(language, piece):
+def test_a_segment_of_100000_characters_is_tagged_whole(needs, language, piece):
     if language == "ja":
-        pytest.importorskip("sudachipy")
+        needs(find_spec("sudachipy"), "the ja extra")
     count = 100_000 // len(piece) + 1
     short, long = tags.tag_texts([[piece], [piece * count]], language)
     assert long.tags.sizes[0] == short.tags.sizes[0] * count

@@ -1,5 +1,6 @@
 import gzip
 import json
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -44,9 +45,9 @@ def test_perplexity_is_nltks(order):
 
 
 @pytest.mark.parametrize("language", SAMPLES)
-def test_a_language_is_segmented_and_fits_its_own_bundled_model_best(language):
+def test_a_language_is_segmented_and_fits_its_own_bundled_model_best(needs, language):
     if language == "ja":
-        pytest.importorskip("sudachipy")
+        needs(find_spec("sudachipy"), "the ja extra")
     (tagged,) = tag_texts([[SAMPLES[language]]], language)
     assert 8 <= tagged.words.sizes[0] < len(SAMPLES[language]) - 3
     assert min(SAMPLES, key=lambda other: bundled_model(other).surprisal(tagged.tags)) == language

@@ -16,18 +16,21 @@ MOST_EMPTY = 0.05
 MOST_COPIED = 0.1
 """The share that an output may copy from the source, beyond what the reference copies."""
 LEAST_SLIP_GAIN = 6.0
-"""By how much, in summed log ratios, lengths must fit better a few lines away. Real outputs gain
-up to about 3 by chance, and each slipped line gains about 0.4."""
+"""By how much, in summed log ratios, lengths must fit better a few lines away. A slipped line gains
+about 0.4, and chance gains this much in no working output of WMT's."""
 FURTHEST_SLIP = 3
 """Lines. An output that is further out of step also fails the test of shared wording."""
 LEAST_SHARED_WORDING = 0.15
 """The share of an output's runs of five bytes that the same lines of its reference must have.
-Working systems have 0.3 or more, and texts in another language mostly under 0.1."""
+WMT's working systems have over 0.25, and unrelated text about 0.1 or less."""
 LEAST_CAPITALS = 0.1
 """The share of the reference's lines with capitals that an output must have too."""
+FEWEST_BYTE_RUNS = 500
+"""A reference with fewer distinct runs, about five sentences, is too short to compare with."""
+FEW_LINES = 100
+"""Lengths cannot show a slip in a shorter output, so its wording is compared line by line."""
 
 _LINES_COMPARED = 40
-_FEWEST_BYTES = 500
 _RUN_BYTES = 5
 
 
@@ -58,6 +61,8 @@ def find_fault(output: Text, testset: TestSet) -> str | None:
         return "mostly copies the source" if copied > 0.5 else f"copies {copied:.0%} of the source"
     if (line := _first_slipped_line(output, model)) is not None:
         return f"is off by a line or more, from about line {line + 1:,}"
+    if reference and len(output) < FEW_LINES and _wording_slips(output, reference):
+        return "is off by a line or more"
     if reference and _shared_wording(output, reference) < LEAST_SHARED_WORDING:
         return "is in the wrong language, or is not a translation of these lines"
     if reference and _lacks_capitals(output, reference):
@@ -82,11 +87,24 @@ def _first_slipped_line(output: Text, model: Text) -> int | None:
     return start
 
 
+def _wording_slips(output: Text, reference: Text) -> bool:
+    """For a text too short to tell by lengths: whether lines match their neighbours far better."""
+    own = [set(_byte_runs([segment]).tolist()) for segment in output]
+    wanted = [set(_byte_runs([segment]).tolist()) for segment in reference]
+
+    def shared(offset: int) -> int:
+        moved = wanted[offset:] + wanted[:offset]
+        return sum(len(a & b) for a, b in zip(own, moved, strict=True))
+
+    elsewhere = max(shared(offset) for offset in range(-FURTHEST_SLIP, FURTHEST_SLIP + 1))
+    return elsewhere > max(2 * shared(0), len(output))
+
+
 def _shared_wording(output: Text, reference: Text) -> float:
     """1 where there is too little text to tell."""
     step = len(output) // _LINES_COMPARED + 1
     own, wanted = _byte_runs(output[::step]), _byte_runs(reference[::step])
-    if min(len(own), len(wanted)) < _FEWEST_BYTES:
+    if len(wanted) < FEWEST_BYTE_RUNS:
         return 1.0
     return len(np.intersect1d(own, wanted, assume_unique=True)) / min(len(own), len(wanted))
 
