@@ -9,7 +9,6 @@ from difficulty_metric.evidence.prediction import predict
 from difficulty_metric.evidence.source import Context, Evidence, EvidenceSource, Provenance
 from difficulty_metric.inputs.checks.alignment import alignment_notes
 from difficulty_metric.inputs.runs import TestSet
-from difficulty_metric.scoring.blank_references import blank_reference_notes
 
 SLOPE_ERROR = 0.25
 """A predicted effect is uncertain by this share of itself, besides the fit's own error, because
@@ -95,7 +94,6 @@ def find_estimators(context: Context) -> list[Estimator]:
     fit = _best_fit(context)
     if context.has_calibration:
         context.notes += _notes(context, fit)
-    context.notes += blank_reference_notes(context.scored)
     return [Estimator(context, fit)] if fit else []
 
 

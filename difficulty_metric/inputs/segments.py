@@ -22,8 +22,8 @@ class _Absent(str):
 
 
 ABSENT = _Absent()
-"""A reference's segment that was given as None. It reads as blank, and `is` tells the two apart,
-because sacreBLEU skips None but scores against a blank."""
+"""A reference's segment that is None, or is blank where another reference has words. It reads as
+blank, and `is` tells the two apart, because a blank that stands alone is scored against."""
 
 
 def pick(text: Text, lines: Iterable[int]) -> list[str]:
@@ -87,9 +87,13 @@ def as_references(references: Any, count: int) -> list[list[str]]:
         if len(text) != count:
             raise InputError(f"{shape}. Got {len(texts)} list(s), one of them of {len(text)}.")
     checked = [as_segments(map(_none_as_absent, text), "A reference") for text in texts]
-    for number, segments in enumerate(zip(*checked, strict=True), 1):
+    for line, segments in enumerate(zip(*checked, strict=True)):
         if segments[0] is ABSENT and all(segment is ABSENT for segment in segments):
-            raise InputError(f"Segment {number} is None in every reference. It needs at least one.")
+            raise InputError(f"Segment {line + 1} is None in every reference. It needs one.")
+        if len(checked) > 1 and any(segment.strip() for segment in segments):
+            for reference in checked:
+                if not reference[line].strip():
+                    reference[line] = ABSENT
     return checked
 
 

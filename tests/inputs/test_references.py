@@ -35,20 +35,18 @@ def test_a_gap_in_a_further_reference_is_one_reference_fewer(metric, gap):
     )
     assert at_same_score.shift == pytest.approx(padded.shift)
     assert not any("bounded" in note for note in padded.notes)
-    if metric != "chrf" and isinstance(gap, str):
-        # sacreBLEU scores against a blank, and some of these outputs are closer to it in length.
-        assert any("15 segment(s)" in note for note in result.notes)
-    else:
-        assert (result.adjusted, result.notes) == (pytest.approx(padded.adjusted), padded.notes)
+    assert result == adjusted(with_gaps(None), metric)
+    assert (result.adjusted, result.notes) == (pytest.approx(padded.adjusted), padded.notes)
 
 
 @pytest.mark.parametrize("name", ["BLEU", "CHRF", "TER"])
-def test_raw_scores_stay_sacrebleus_for_blank_and_for_none(name):
+def test_raw_scores_are_sacrebleus_without_the_missing_references(name):
     for gap in ("", None):
         references = [FIRST, with_gaps(gap), with_gaps(gap, PADDED[::-1], 3)]
+        clean = [[segment or None for segment in reference] for reference in references]
         ours, theirs = BULK[name](), getattr(sacrebleu, name)()
         score = ours.corpus_score(OUTPUT, references).score
-        assert score == pytest.approx(theirs.corpus_score(OUTPUT, references).score)
+        assert score == pytest.approx(theirs.corpus_score(OUTPUT, clean).score)
         assert str(ours.get_signature()) == str(theirs.get_signature())
 
 
