@@ -49,7 +49,9 @@ class Design:
 
     # For each system:
     interaction_scale: Array
-    """Its interaction as a multiple of the usual one."""
+    """Its interaction as a multiple of the usual one, for weighing it as an anchor."""
+    interval_scale: Array
+    """The same for intervals, which may learn from systems that link nothing."""
 
     # For each view:
     testset: Array

@@ -48,7 +48,7 @@ class ErrorModel:
         common = self._common_loadings(coefficients)
         variances = _sum_of_squares(common) + _sum_of_squares(disputes)
         on_origin = design.origin @ self._interactions
-        for system, scale in enumerate(design.interaction_scale):
+        for system, scale in enumerate(design.interval_scale):
             loadings = self._interaction_loadings(coefficients, system)
             # A system's true score on the origin includes its interaction there.
             loadings[systems == system] -= on_origin
@@ -60,7 +60,7 @@ class ErrorModel:
         true_effects = np.eye(len(weights))
         common = self._common_loadings(-weights, true_effects)
         variances = _sum_of_squares(common) + _sum_of_squares(disputes)
-        for system, scale in enumerate(self._design.interaction_scale):
+        for system, scale in enumerate(self._design.interval_scale):
             variances += scale**2 * _sum_of_squares(self._interaction_loadings(weights, system))
         return self._with_freedom(variances, common, _sum_of_squares)
 
@@ -72,7 +72,7 @@ class ErrorModel:
         """
         common = self._common_loadings(coefficients)
         covariance = common @ common.T + disputes @ disputes.T
-        for system, scale in enumerate(self._design.interaction_scale):
+        for system, scale in enumerate(self._design.interval_scale):
             loadings = scale * self._interaction_loadings(coefficients, system)
             covariance += loadings @ loadings.T
         variances = _of_differences(covariance) + self._change_if_one_system(coefficients)
@@ -95,7 +95,7 @@ class ErrorModel:
         """
         design = self._design
         count = len(coefficients)
-        squared_scales = design.interaction_scale[:count] ** 2
+        squared_scales = design.interval_scale[:count] ** 2
         rows_by_system = design.rows_by_system[:count]
         rows = np.concatenate(rows_by_system)
         first_rows = np.cumsum([0, *map(len, rows_by_system[:-1])])
@@ -115,7 +115,7 @@ class ErrorModel:
         return changes
 
     def _interaction_loadings(self, coefficients: Array, system: int) -> Array:
-        """On one system's interactions, before its `interaction_scale`."""
+        """On one system's interactions, before its `interval_scale`."""
         rows = self._design.rows_by_system[system]
         loadings: Array = coefficients[:, rows] @ self._interactions[self._design.view[rows]]
         return loadings

@@ -69,13 +69,11 @@ def _without_outliers(design: Design, start: Model) -> tuple[Model, list[int]]:
 
     A left-out value has the density OUTLIER_CHANCE / (OUTLIER_RANGE * effect_sd).
     """
-    is_candidate = design.parent == np.arange(len(design.parent))
     best, best_removed, best_gain = start, list[int](), 0.0
     model, removed, log_density = start, list[int](), 0.0
     while model.anchors and len(removed) < min(len(best_removed) + LOOK_AHEAD, MOST_OUTLIERS):
-        z = np.abs(model.fit(1, 1).z) * is_candidate
-        row = int(z.argmax())
-        if z[row] < CANDIDATE_Z:
+        row = _worst_candidate(design, model)
+        if row is None:
             break
         smaller = Model(design, model.links & (design.parent != row))
         spread = OUTLIER_RANGE * design.effect_sd[design.view[row]]
@@ -85,6 +83,21 @@ def _without_outliers(design: Design, start: Model) -> tuple[Model, list[int]]:
         if gain > best_gain:
             best, best_removed, best_gain = model, removed, gain
     return best, best_removed
+
+
+def _worst_candidate(design: Design, model: Model) -> int | None:
+    """The observation that the others predict worst, if any is far enough off to be tried.
+
+    The prior alone can only accuse a bare number. A run with statistics has passed the checks, and
+    where such a lone anchor and the estimator disagree on WMT's data, the anchor is mostly right.
+    """
+    z = np.abs(model.fit(1, 1).z) * (design.parent == np.arange(len(design.parent)))
+    if z.max() < CANDIDATE_Z:
+        return None
+    is_bare_number = design.assumed_variance > 0
+    anchors_disagree = np.abs(model.fit(max(MULTIPLES), 1).z) >= CANDIDATE_Z
+    z *= is_bare_number | anchors_disagree
+    return int(z.argmax()) if z.max() >= CANDIDATE_Z else None
 
 
 def _linking_rows(design: Design, model: Model) -> Array:

@@ -81,5 +81,5 @@ def gather(
     for testset in origin:
         origin_weights[views.whole[testset]] = 1 / len(origin)
     observations = of_runs + of_sources + of_shared_parts
-    design = lay_out(views, priors, observations, len(runs), origin_weights, noise)
+    design = lay_out(views, priors, observations, len(runs), origin_weights, context.calibrated)
     return Gathered(context, views, priors, design, trust, observations)

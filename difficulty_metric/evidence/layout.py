@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from difficulty_metric.arrays import Array, numbered
-from difficulty_metric.calibration.noise import Noise
+from difficulty_metric.calibration.calibration import MetricCalibration
 from difficulty_metric.equating.design import Design, Sampling
 from difficulty_metric.evidence.observations import Observation
 from difficulty_metric.evidence.prior import Prior
 from difficulty_metric.evidence.views import FEWEST_UNITS, View, Views, effective_count
+from difficulty_metric.evidence.weakness import weakness
 
 
 def lay_out(
@@ -18,9 +19,10 @@ def lay_out(
     observations: Sequence[Observation],
     runs: int,
     origin: Array,
-    noise: Noise,
+    calibrated: MetricCalibration,
 ) -> Design:
     """The design in which the first `runs` observations are the runs to be ranked."""
+    noise = calibrated.noise
     systems = numbered([observation.system for observation in observations])
     view_numbers = np.array([observation.view for observation in observations])
     values = np.array([observation.value for observation in observations])
@@ -28,7 +30,16 @@ def lay_out(
     prior_errors = np.array([prior.error for prior in priors])
 
     first_rows = {observation.run: row for row, observation in enumerate(observations[:runs])}
-    interaction_scale = _interaction_scales(observations, systems)
+    may_link = np.array([observation.may_link for observation in observations])
+    interaction_scale = interval_scale = _interaction_scales(observations, systems)
+    if calibrated.scale.stretches_low_scores:
+        is_sound_run = may_link & (np.arange(len(observations)) < runs)
+        is_anchor = is_sound_run & (np.bincount(systems, is_sound_run) > 1)[systems]
+        # Weights come from anchors alone, so that a system which links nothing moves no score.
+        among_anchors = weakness(systems, view_numbers, values, is_anchor, noise.effect_sd)
+        among_all = weakness(systems, view_numbers, values, is_sound_run, noise.effect_sd)
+        interaction_scale = np.maximum(interaction_scale, among_anchors)
+        interval_scale = np.maximum(interaction_scale, among_all)
 
     segment_counts = np.array([effective_count(view.weights) for view in views])
     typical_variance = noise.segment_sd**2 / segment_counts
@@ -54,11 +65,12 @@ def lay_out(
         system=systems,
         view=view_numbers,
         value=values - prior_effects[view_numbers],
-        may_link=np.array([observation.may_link for observation in observations]),
+        may_link=may_link,
         is_suspect=np.array([observation.is_suspect for observation in observations]),
         parent=np.array([first_rows.get(o.run, row) for row, o in enumerate(observations)]),
         assumed_variance=np.where(is_measured, 0, assumed_variance),
         interaction_scale=interaction_scale,
+        interval_scale=interval_scale,
         testset=np.array([views.whole[view.testset] for view in views]),
         origin=origin,
         prior_effect=prior_effects,

@@ -110,6 +110,20 @@ def test_a_lone_anchor_that_contradicts_the_estimator_gets_an_interval_with_both
     assert any("cover both readings" in note for note in board.notes)
 
 
+def test_a_weak_anchor_counts_less_than_a_strong_one_and_alone_gives_wider_intervals():
+    sets = like_batches(2)
+    judged = [run for name in "acd" for run in published(name, sets, [62, None])]
+    judged += [run for name in "bef" for run in published(name, sets, [None, 62])]
+
+    def gap(**anchors):
+        runs = [run for name, scores in anchors.items() for run in published(name, sets, scores)]
+        return between(leaderboard(judged + runs, "en-de"), "b", "a")
+
+    steady = {"x": [62, 62], "y": [62, 62]}
+    assert 0 < gap(**steady, z=[44, 41.8])[0] < gap(**steady, z=[62, 58.9])[0] / 3
+    assert gap(z=[44, 44])[2] > 1.5 * gap(z=[62, 62])[2]
+
+
 def test_a_difference_from_a_score_of_zero_is_as_uncertain_as_the_other_score():
     posts = demo_testset("posts")
     board = leaderboard([Run("a", posts, POSTS), Run("b", posts, [""] * 30)], "en-de", "chrf")
