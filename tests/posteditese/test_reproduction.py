@@ -15,7 +15,9 @@ SIZES = {"ms.zh-en": 29_000, "iwslt.en-de": 10_000, "iwslt.en-fr": 12_000}
 
 
 def published(folder):
-    rows = csv.DictReader(read_lines(folder / "published.tsv"), delimiter="\t")
+    rows = csv.DictReader(
+        (folder / "published.tsv").read_text("utf-8").splitlines(), delimiter="\t"
+    )
     return {row["version"]: row for row in rows}
 
 

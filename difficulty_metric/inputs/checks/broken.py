@@ -4,6 +4,7 @@ A broken output is scored as it is, but says nothing of how hard the test set is
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,6 +33,7 @@ FEW_LINES = 100
 
 _LINES_COMPARED = 40
 _RUN_BYTES = 5
+_FEW_TEXTS = 256
 
 
 def copied_share(output: Text, source: Text) -> float:
@@ -89,8 +91,8 @@ def _first_slipped_line(output: Text, model: Text) -> int | None:
 
 def _wording_slips(output: Text, reference: Text) -> bool:
     """For a text too short to tell by lengths: whether lines match their neighbours far better."""
-    own = [set(_byte_runs([segment]).tolist()) for segment in output]
-    wanted = [set(_byte_runs([segment]).tolist()) for segment in reference]
+    own = [set(_byte_runs(segment).tolist()) for segment in output]
+    wanted = [set(_byte_runs(segment).tolist()) for segment in reference]
 
     def shared(offset: int) -> int:
         moved = wanted[offset:] + wanted[:offset]
@@ -103,13 +105,15 @@ def _wording_slips(output: Text, reference: Text) -> bool:
 def _shared_wording(output: Text, reference: Text) -> float:
     """1 where there is too little text to tell."""
     step = len(output) // _LINES_COMPARED + 1
-    own, wanted = _byte_runs(output[::step]), _byte_runs(reference[::step])
+    own = _byte_runs(*output[::step])
+    wanted = _byte_runs(*reference[::step])
     if len(wanted) < FEWEST_BYTE_RUNS:
         return 1.0
     return len(np.intersect1d(own, wanted, assume_unique=True)) / min(len(own), len(wanted))
 
 
-def _byte_runs(text: Text) -> Array:
+@lru_cache(maxsize=_FEW_TEXTS)  # A reference is compared with every output.
+def _byte_runs(*text: str) -> Array:
     """The distinct runs of bytes in the text, each as one number. Bytes suit any script."""
     plain = "".join(normalized(segment[:300]) for segment in text).lower().replace(" ", "")
     data = np.frombuffer(plain.encode(errors="replace") + bytes(_RUN_BYTES), dtype=np.uint8)
