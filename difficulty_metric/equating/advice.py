@@ -24,36 +24,41 @@ class Adviser:
     def __init__(self, design: Design, solution: Solution) -> None:
         self._design = design
         self._solution = solution
+        fit = solution.linking.fit
         views = design.view[: design.runs]
-        self._shares_by_view = solution.shares @ np.eye(len(design.origin))[views]
-        self._own_variances = solution.shares**2 @ solution.linking.fit.run_variance[views]
-        self._testsets = [set(design.testset[row > 0].tolist()) for row in self._shares_by_view]
+        view_count = len(design.origin)
+        self._own_variances = solution.shares**2 @ fit.run_variance[views]
+        # Each of these is systems by views.
+        self._shares = solution.shares @ np.eye(view_count)[views]
+        self._ran_on = self._shares @ np.eye(view_count)[design.testset] > 0
+        self._with_effects = self._shares @ fit.covariance
+        of_present = (self._with_effects * self._shares).sum(axis=1) + self._own_variances
+        of_new_run = np.diag(fit.covariance) + fit.run_variance
+        self._new_variances = of_present[:, None] + of_new_run - 2 * self._with_effects
 
     def best_next_run(self, a: int, b: int) -> NextRun | None:
         """None if the two ran on the same test sets."""
-        return max(self._candidates(a, b, 1) + self._candidates(b, a, -1), default=None)
+        candidates = [self._best_run_of(a, b), self._best_run_of(b, a)]
+        return max(filter(None, candidates), default=None)
 
-    def _candidates(self, system: int, other: int, sign: int) -> list[NextRun]:
-        """Runs of `system`, which enters a - b with this sign."""
-        design, fit = self._design, self._solution.linking.fit
-        coefficients = self._solution.system_coefficients
-        own_variance = self._own_variances[system]
-        exposure = sign * (self._shares_by_view[other] - self._shares_by_view[system])
+    def _best_run_of(self, system: int, other: int) -> NextRun | None:
+        design = self._design
+        views = np.flatnonzero(self._ran_on[other] & ~self._ran_on[system])
+        if not len(views):
+            return None
+        # The covariance of `system - other` with each view's effect.
+        with_effects = self._with_effects[other] - self._with_effects[system]
 
         # The new run would share the other system's interaction with that test set.
         rows = design.rows_by_system[other]
-        in_difference = sign * (coefficients[system, rows] - coefficients[other, rows])
+        coefficients = self._solution.system_coefficients
+        in_difference = coefficients[system, rows] - coefficients[other, rows]
         paired = np.bincount(design.testset[design.view[rows]], in_difference, len(design.origin))
         paired *= design.interaction_sd**2
 
-        candidates = []
-        for view in sorted(self._testsets[other] - self._testsets[system]):
-            new_exposure = -self._shares_by_view[system]
-            new_exposure[view] += 1
-            with_effects = fit.covariance @ new_exposure
-            variance = new_exposure @ with_effects + own_variance + fit.run_variance[view]
-            covariance = exposure @ with_effects + sign * own_variance - paired[view]
-            # Rounded, so that equal gains are told apart by the order of views and not by chance.
-            gain = float(f"{covariance**2 / variance:.9g}")
-            candidates.append(NextRun(gain, view, system))
-        return candidates
+        with_present = with_effects @ self._shares[system] - self._own_variances[system]
+        covariances = with_effects[views] - paired[views] - with_present
+        # In single precision, so that equal gains are told apart by view and not by chance.
+        gains = (covariances**2 / self._new_variances[system, views]).astype(np.float32)
+        best = gains.max()
+        return NextRun(float(best), int(views[gains == best][-1]), system)
