@@ -7,6 +7,7 @@ import langcodes
 from difficulty_metric.errors import InputError
 
 UNSPACED = ("zh", "ja")
+_FLORES_CODES = {"no": "nb", "ps": "pbt", "qu": "quy"}
 
 
 class Pair(NamedTuple):
@@ -22,6 +23,15 @@ class Pair(NamedTuple):
     def unspaced(self) -> bool:
         """Whether the target is written without spaces, so that metrics count it differently."""
         return self.target in UNSPACED
+
+    @property
+    def in_flores(self) -> "Pair":
+        """The pair under FLORES-200's codes, which name a variety of some languages.
+
+        >>> str(Pair("en", "no").in_flores)
+        'en-nb'
+        """
+        return Pair(*(_FLORES_CODES.get(language, language) for language in self))
 
 
 UNKNOWN_PAIR = Pair("und", "und")

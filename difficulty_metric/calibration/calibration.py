@@ -12,6 +12,8 @@ from difficulty_metric.scoring.scales import Scale
 from difficulty_metric.scoring.signature import format_fields
 from difficulty_metric.storage import StrPath, write_whole
 
+FLORES = "flores200-devtest"
+"""The standard test set of the bundled calibrations."""
 QUALITY = "quality"
 """The head that neural metrics and human scores share, since each alone has little data."""
 TRIAGE = "triage"
@@ -64,6 +66,8 @@ class Calibration:
     """Percentiles 0 to 100 of segments' difficulty, by source language and for 'all'."""
     triage: str = ""
     """The head that `difficulty` uses."""
+    standard: str = ""
+    """The standard test set's name in the atlas; empty if it is the mean of the fitted ones."""
 
     @cached_property
     def hash(self) -> str:

@@ -1,7 +1,7 @@
 """What a source of evidence is given, and what it gives."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from difficulty_metric.arrays import Array
@@ -37,6 +37,9 @@ class Evidence:
     aspects: dict[str, float] = field(default_factory=dict)
     """What the effect is put down to."""
     notes: Sequence[str] = ()
+    shared_errors: Mapping[str, float] = field(default_factory=dict)
+    """Errors besides `error` that it shares with other test sets' evidence, as its loading on each.
+    Equal names are one error, such as that of the standard test set's own place."""
 
 
 class EvidenceSource(ABC):
