@@ -17,8 +17,10 @@ Args:
     pair: the language pair, such as "en-de".
     metric: "chrf" (default), "bleu" or "ter".
     estimator: "surface" (default), "linguistic", "neural", or a calibration file.
+    atlas, relative_to, anchors, probe: as for difficulty_metric.adjust.
 Returns:
-    score (the adjusted one), raw, low, high, shift, shift_low, shift_high, signature and notes.
+    score (the adjusted one), raw, low, high, shift, shift_low, shift_high, evidence, signature
+    and notes.
 """
 
 

@@ -12,10 +12,10 @@ from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.files import display_name
 from difficulty_metric.inputs.reading import read_parallel, read_verbatim
 from difficulty_metric.inputs.runs import Run, TestSet
-from difficulty_metric.inputs.segments import check_same_length
+from difficulty_metric.inputs.segments import Text, check_same_length
 from difficulty_metric.storage import check_writable, refuse_overwrite
 
-from .wrapping import hook_gone, replaced
+from .wrapping import anchor_files, hook_gone, replaced
 
 
 class _Parsed(Exception):
@@ -38,9 +38,10 @@ def parse_arguments(argv: list[str]) -> Any:
     raise hook_gone(tool, "ArgumentParser")
 
 
-def read_runs(config: Any, ours: argparse.Namespace) -> list[Run]:
-    """A run for each output file, named as on the command line."""
+def read_runs(config: Any, ours: argparse.Namespace) -> tuple[list[Run], dict[str, Text]]:
+    """A run for each output file, named as on the command line, and the anchors' outputs."""
     pair = ours.pair
+    name = "the test set"
     source = config.sources and config.sources.rel_path
     references = [config.references.rel_path] if config.references else []
     if config.sacrebleu_dataset:
@@ -57,10 +58,11 @@ def read_runs(config: Any, ours: argparse.Namespace) -> list[Run]:
         raise InputError("Give the source with -s, outputs with -t, and the pair with -l.")
 
     outputs = [file.rel_path for file in config.translations]
-    paths = [source, *outputs, *references]
+    anchors = anchor_files(ours)
+    paths = [source, *outputs, *references, *anchors.values()]
     if config.to_json:
         check_writable(config.to_json)
-    inputs = [*paths, ours.documents, config.model, ours.estimator]
+    inputs = [*paths, ours.documents, config.model, ours.estimator, ours.atlas]
     refuse_overwrite([config.to_json], filter(None, inputs))
     texts = dict(zip(paths, read_parallel(paths, ours.encoding), strict=True))
     source_name, documents = display_name(source), None
@@ -68,7 +70,7 @@ def read_runs(config: Any, ours: argparse.Namespace) -> list[Run]:
         documents = read_verbatim(ours.documents, ours.encoding)
         check_same_length({source_name: texts[source], display_name(ours.documents): documents})
     testset = TestSet(
-        "the test set",
+        name,
         texts[source],
         [texts[path] for path in references],
         documents,
@@ -77,4 +79,5 @@ def read_runs(config: Any, ours: argparse.Namespace) -> list[Run]:
         source_name=source_name,
     )
     check_texts([testset])
-    return [Run(path, testset, texts[path]) for path in outputs]
+    runs = [Run(path, testset, texts[path]) for path in outputs]
+    return runs, {system: texts[path] for system, path in anchors.items()}

@@ -8,10 +8,10 @@ from typing import Any
 
 from pytorch_lightning import seed_everything
 
-from difficulty_metric.calibration.calibration import Calibration
-from difficulty_metric.calibration.loading import load_calibration
 from difficulty_metric.cli.common import print_notes
-from difficulty_metric.commands.adjust import adjust_run
+from difficulty_metric.commands.adjust import anchor_runs, equate_alone, report_alone
+from difficulty_metric.commands.method import Method
+from difficulty_metric.commands.probing import run_probes
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.runs import Run, outputs_on
@@ -34,16 +34,20 @@ def run(argv: list[str]) -> None:
     ours, rest = our_flags(with_source=False).parse_known_args(argv)
     if not (ours.adjust or ours.posteditese):
         raise InputError("Add --adjust or --posteditese to say what the other flags are for.")
-    calibration = load_calibration(ours.estimator)
+    method = Method.chosen(ours.estimator, ours.atlas, ours.relative_to)
     config = parse_arguments(rest)
-    runs = read_runs(config, ours)
+    runs, anchor_outputs = read_runs(config, ours)
     testset = runs[0].testset
+    anchors = anchor_runs(anchor_outputs, testset, method)
+    probes = run_probes(ours.probe, None, [testset], method.atlas)
 
     checkpoint = find_checkpoint(config.model, config.model_storage_path)
     model = _load(checkpoint, config)
     if model.requires_references() and not testset.references:
         raise InputError(f"{config.model} needs a reference, given with -r or -d.")
-    records = _score(model, checkpoint_key(checkpoint, config.enable_context), runs, config)
+    key = checkpoint_key(checkpoint, config.enable_context)
+    of_all = _score(model, key, [*runs, *anchors, *probes], config)
+    records = {run: of_all[run] for run in runs}
     _print_scores(records, config)
     if config.to_json:
         _save_json(records, config.to_json)
@@ -54,7 +58,9 @@ def run(argv: list[str]) -> None:
     outputs = outputs_on(testset, runs)
     with scheduler(ours.scheduler):
         if ours.adjust:
-            notes += _print_adjusted(records, calibrated_name(config.model), calibration)
+            metric = calibrated_name(config.model)
+            scored = [_with_scores(own, of_all, metric) for own in (runs, anchors, probes)]
+            notes += _print_adjusted(*scored, metric, method)
         notes += run_notes(runs)
         notes += [suspect.message for suspect in audit_reference(testset, outputs)]
         if ours.posteditese:
@@ -122,12 +128,18 @@ def _save_json(records: Records, path: str) -> None:
     print(f"Predictions saved in: {path}.")
 
 
-def _print_adjusted(records: Records, metric: str, calibration: Calibration) -> Iterator[str]:
+def _with_scores(runs: list[Run], records: Records, metric: str) -> list[Run]:
+    """The runs, with their segment scores in place of their outputs."""
+    scores = {run: [record["score"] for record in records[run]] for run in runs}
+    return [Run(run.system, run.testset, metric=metric, scores=scores[run]) for run in runs]
+
+
+def _print_adjusted(
+    runs: list[Run], anchors: list[Run], probes: list[Run], metric: str, method: Method
+) -> Iterator[str]:
     """Print a line for each system, and yield the notes."""
-    for run, own in records.items():
-        scores = [record["score"] for record in own]
-        scored = Run(run.system, run.testset, metric=metric, scores=scores)
-        result = adjust_run(scored, MeanMetric(metric), calibration)
+    for run in runs:
+        result = report_alone(equate_alone(run, MeanMetric(metric), method, anchors, probes))
         print(
             f"{run.system}\tadjusted: {result.adjusted:.4f}"
             f"\t95% interval: {result.low:.4f} to {result.high:.4f}"

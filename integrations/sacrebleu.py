@@ -5,7 +5,7 @@ statistics carry the test set's expected effect, so any resample of the segments
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Self
 
@@ -14,13 +14,18 @@ from sacrebleu.metrics import METRICS
 from sacrebleu.metrics.base import Score, Signature
 
 from difficulty_metric.arrays import Array
+from difficulty_metric.atlas.atlas import AtlasChoice
 from difficulty_metric.calibration.calibration import Calibration
-from difficulty_metric.calibration.loading import load_calibration
-from difficulty_metric.commands.adjust import equate_alone, standard_sources
+from difficulty_metric.commands.adjust import (
+    anchor_runs,
+    equate_alone,
+    report_alone,
+    signature_fields,
+    testset_notes,
+)
+from difficulty_metric.commands.method import Method
+from difficulty_metric.commands.probing import run_probes
 from difficulty_metric.errors import InputError
-from difficulty_metric.evidence.estimator import Estimator
-from difficulty_metric.evidence.gather import Gathered, gather
-from difficulty_metric.evidence.sources import make_context
 from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.runs import Run, TestSet
 from difficulty_metric.inputs.segments import (
@@ -28,18 +33,18 @@ from difficulty_metric.inputs.segments import (
     as_references,
     as_segments,
     check_same_length,
+    pick,
 )
 from difficulty_metric.languages import Pair, parse_pair
 from difficulty_metric.report.adjusted import AdjustedScore
 from difficulty_metric.scoring.overlap import reference_count
-from difficulty_metric.scoring.scales import Scale
-from difficulty_metric.scoring.scored import score_runs
 from difficulty_metric.storage import StrPath
 
 from .sacrebleu_bulk import Bulk, BulkBLEU, BulkCHRF, BulkTER, References
+from .sacrebleu_mover import Mover, effect_columns
 from .sacrebleu_paired import WholeInterval, wrap_paired_test
 
-_ABBREVIATIONS = {"estimator": "est", "calibration": "cal", "evidence": "ev"}
+_ABBREVIATIONS = {"estimator": "est", "calibration": "cal", "evidence": "ev", "scale": "sc"}
 
 
 class Line(str):
@@ -92,16 +97,22 @@ class _Adjusted(Bulk, WholeInterval):
         references: References = None,
         documents: Sequence[str] | None = None,
         estimator: StrPath | Calibration = "surface",
+        atlas: AtlasChoice = "bundled",
+        relative_to: str | None = None,
+        anchors: Mapping[str, Sequence[str]] | None = None,
+        probe: str | None = None,
         **settings: Any,
     ) -> None:
         languages = parse_pair(pair)
         super().__init__(**self._settings_for(languages) | settings)
-        self._pair, self._calibration = languages, load_calibration(estimator)
+        self._pair = languages
+        self._method = Method.chosen(estimator, atlas, relative_to)
+        self._anchors = dict(anchors or {})
+        self._probe = probe
         self._source, self._documents = as_segments(source, "source"), documents
         self._testset: TestSet | None = None
-        self._scale: Scale | None = None
-        self._estimator: Estimator | None = None
-        self._evidence = "estimator"
+        self._mover: Mover | None = None
+        self._signature = self._method.calibration.signature_fields(pair=str(languages))
         self._effects: list[list[float]] | None = None
         self.notes: list[str] = []
         """What to know of the test sets scored so far."""
@@ -109,9 +120,9 @@ class _Adjusted(Bulk, WholeInterval):
             self._references = self._remember(references).references
 
     @classmethod
-    def for_testset(cls, testset: TestSet, calibration: Calibration, **settings: Any) -> Self:
+    def for_testset(cls, testset: TestSet, **settings: Any) -> Self:
         """The metric for a test set that is already read and checked."""
-        metric = cls(testset.source, str(testset.pair), estimator=calibration, **settings)
+        metric = cls(testset.source, str(testset.pair), **settings)
         metric._testset = testset
         metric._references = testset.references
         metric.num_refs = reference_count(testset.references)
@@ -146,40 +157,42 @@ class _Adjusted(Bulk, WholeInterval):
             return self._testset, [segment.number for segment in first]  # type: ignore[attr-defined]
         return self._remember(as_references(references, len(self._source))), None
 
-    def _gather(self, hypotheses: Sequence[str], references: References) -> tuple[Gathered, Array]:
-        """The evidence on an output's test set, and its statistics with the two further columns."""
+    def _adjust(
+        self, hypotheses: Sequence[str], references: References
+    ) -> tuple[AdjustedScore, Array]:
+        """An output's result, and its statistics with the two further columns."""
         whole, lines = self._locate(references)
         testset = whole if lines is None else whole.part(whole.name, lines)
         hypotheses = as_segments(hypotheses, "hypotheses")
         check_same_length({"the source": testset, "hypotheses": hypotheses})
-        scored = score_runs([Run("The output", testset, hypotheses)], self._core())
-        context = make_context(scored, self._calibration, alone=True)
-        sources = standard_sources(context)
-        gathered = gather(context, sources)
-
+        outputs = {
+            n: text if lines is None else pick(text, lines) for n, text in self._anchors.items()
+        }
+        equated = equate_alone(
+            Run("The output", testset, hypotheses),
+            self._core(),
+            self._method,
+            anchor_runs(outputs, testset, self._method),
+            run_probes(self._probe, None, [testset], self._method.atlas),
+        )
         self.num_refs = reference_count(testset.references)
-        self.notes = list(dict.fromkeys([*self.notes, *context.notes, *gathered.notes()]))
-        self._scale = context.calibrated.scale
-        self._estimator = next((s for s in sources if isinstance(s, Estimator)), None)
-        self._evidence = gathered.signature_fields["evidence"]
-        weights = gathered.views[0].weights
-        effects = weights * gathered.priors[0].segment_effects
-        return gathered, np.column_stack([np.asarray(scored.runs[0].table), effects, weights])
+        self.notes = list(dict.fromkeys([*self.notes, *testset_notes(equated)]))
+        self._signature = signature_fields(equated)
+        self._mover = Mover.of(equated)
+        table = np.asarray(equated.gathered.context.scored.runs[0].table)
+        return report_alone(equated), np.column_stack([table, effect_columns(equated)])
 
     def _extract_corpus_statistics(self, hypotheses: Sequence[str], references: References) -> Any:
         """Only a `PairedTest` calls this, and it does so before it runs."""
         wrap_paired_test()
-        _, statistics = self._gather(hypotheses, references)
+        _, statistics = self._adjust(hypotheses, references)
         return statistics.tolist()
 
     def _compute_score_from_stats(self, stats: Any) -> SacreScore:
-        assert self._scale
+        assert self._mover
         *own, effect, weight = map(float, stats)
         raw = super()._compute_score_from_stats(own)
-        sign = 1 if self._KIND.higher_is_better else -1
-        shift = -self._estimator.bounded(effect / weight) if self._estimator else 0.0
-        adjusted = sign * float(self._scale.moved(sign * raw.score, shift)) + 0.0
-        return SacreScore(f"adj-{raw.name}", adjusted)
+        return SacreScore(f"adj-{raw.name}", self._mover.adjusted(raw.score, effect / weight))
 
     def _aggregate_and_compute(self, stats: Any) -> SacreScore:
         return self._compute_score_from_stats(np.sum(stats, axis=0))
@@ -188,9 +201,9 @@ class _Adjusted(Bulk, WholeInterval):
         self, hypotheses: Sequence[str], references: References = None, n_bootstrap: int = 1
     ) -> SacreScore:
         """The adjusted score. With `n_bootstrap`, its ± covers more than sampling."""
-        gathered, stats = self._gather(hypotheses, references)
+        result, stats = self._adjust(hypotheses, references)
         score = self._aggregate_and_compute(stats)
-        score.result = equate_alone(gathered)
+        score.result = result
         if n_bootstrap > 1:
             from sacrebleu.significance import _bootstrap_resample
 
@@ -201,8 +214,8 @@ class _Adjusted(Bulk, WholeInterval):
         return score
 
     def margin(self, hypotheses: Sequence[str], references: References) -> float:
-        gathered, _ = self._gather(hypotheses, references)
-        return equate_alone(gathered).margin
+        result, _ = self._adjust(hypotheses, references)
+        return result.margin
 
     def sentence_score(
         self, hypothesis: str, references: Sequence[str | None], line: int | None = None
@@ -229,7 +242,7 @@ class _Adjusted(Bulk, WholeInterval):
         ):
             raise InputError(f"These are not the references of line {line}, counted from 0.")
         if self._effects is None:
-            _, statistics = self._gather(self._testset.references[0], self._testset.references)
+            _, statistics = self._adjust(self._testset.references[0], self._testset.references)
             self._effects = statistics[:, -2:].tolist()
         present = [[segment] for segment in segments if segment is not ABSENT]
         (own,) = super()._extract_corpus_statistics([hypothesis], present)
@@ -247,8 +260,7 @@ class _Adjusted(Bulk, WholeInterval):
 
     def get_signature(self) -> Signature:
         signature: Signature = super().get_signature()
-        fields = self._calibration.signature_fields(pair=str(self._pair), evidence=self._evidence)
-        for key, value in fields.items():
+        for key, value in self._signature.items():
             signature.update(key, value)
             signature._abbr[key] = _ABBREVIATIONS.get(key, key)
         return signature

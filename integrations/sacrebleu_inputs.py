@@ -15,7 +15,7 @@ from difficulty_metric.inputs.reading import read_lines, read_verbatim
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.segments import Text, check_same_length, pick
 
-from .wrapping import hook_gone, our_flags, replaced
+from .wrapping import anchor_files, hook_gone, our_flags, replaced
 
 
 @dataclass
@@ -24,6 +24,8 @@ class Inputs:
 
     testset: TestSet
     outputs: dict[str, Text]
+    anchors: dict[str, Text]
+    """Panel systems' outputs, by their names in the atlas."""
 
     def filtered(self, args: argparse.Namespace) -> "Inputs":
         """Only the segments that --origlang and --subset keep."""
@@ -36,7 +38,8 @@ class Inputs:
         if not lines:
             raise InputError("No segment of the test set has this --origlang and --subset.")
         outputs: dict[str, Text] = {n: pick(output, lines) for n, output in self.outputs.items()}
-        return Inputs(self.testset.part(self.testset.name, lines), outputs)
+        anchors: dict[str, Text] = {n: pick(output, lines) for n, output in self.anchors.items()}
+        return Inputs(self.testset.part(self.testset.name, lines), outputs, anchors)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -97,9 +100,13 @@ def read_inputs(args: argparse.Namespace) -> Inputs:
             check_same_length(
                 {source_name: source, display_name(STDIN if is_piped else name): text}
             )
+    anchors: dict[str, Text] = {}
+    for system, path in anchor_files(args).items():
+        anchors[system] = _stripped(read_lines(path, args.encoding))
+        check_same_length({source_name: source, display_name(path): anchors[system]})
     _check_systems(args, len(outputs))
     testset = TestSet(
-        "the test set",
+        args.test_set or "the test set",
         source,
         [text for _, text in references],
         documents,
@@ -108,7 +115,7 @@ def read_inputs(args: argparse.Namespace) -> Inputs:
         source_name,
     )
     check_texts([testset])
-    return Inputs(testset, outputs)
+    return Inputs(testset, outputs, anchors)
 
 
 def _check_systems(args: argparse.Namespace, count: int) -> None:

@@ -14,7 +14,7 @@ from sacrebleu import utils
 from difficulty_metric.calibration.loading import load_calibration
 from difficulty_metric.cli.common import print_notes
 from difficulty_metric.inputs.checks.outputs import run_notes
-from difficulty_metric.inputs.runs import Run, TestSet
+from difficulty_metric.inputs.runs import Run
 from difficulty_metric.parallel import scheduler
 from difficulty_metric.posteditese.audit import audit_reference
 from difficulty_metric.report.formats import render
@@ -41,7 +41,7 @@ def run() -> None:
         args.format = "text"
 
     with scheduler(args.scheduler):
-        metrics = _Metrics(args, inputs.testset)
+        metrics = _Metrics(args, inputs)
         indicators = _posteditese(inputs) if args.posteditese else None
         notes = indicators.notes if indicators else []
         if args.sentence_level:
@@ -61,14 +61,21 @@ def run() -> None:
 class _Metrics(dict[str, Any]):
     """The metrics that were asked for, by sacreBLEU's names. Each adjusted one follows its raw."""
 
-    def __init__(self, args: argparse.Namespace, testset: TestSet) -> None:
+    def __init__(self, args: argparse.Namespace, inputs: Inputs) -> None:
         self.adjusted: list[Any] = []
-        calibration = load_calibration(args.estimator)
+        testset = inputs.testset
+        ours = {
+            "estimator": load_calibration(args.estimator),
+            "atlas": args.atlas,
+            "relative_to": args.relative_to,
+            "anchors": inputs.anchors,
+            "probe": args.probe,
+        }
         for name in map(str.upper, dict.fromkeys(args.metrics)):
             settings = utils.args_to_dict(args, name.lower(), strip_prefix=True)
             self[name] = BULK[name](references=testset.references, **settings)
             if args.adjust:
-                self[f"{name}-ADJ"] = ADJUSTED[name].for_testset(testset, calibration, **settings)
+                self[f"{name}-ADJ"] = ADJUSTED[name].for_testset(testset, **ours, **settings)
                 self.adjusted.append(self[f"{name}-ADJ"])
 
     def by_name(self) -> list[Any]:
@@ -127,7 +134,7 @@ def _print_detail(args: argparse.Namespace, whole: Inputs) -> None:
     """sacreBLEU filters the texts itself here, so each reference segment carries its line."""
     (output,) = whole.outputs.values()
     references = [numbered_lines(reference) for reference in whole.testset.references]
-    utils.print_subset_results(_Metrics(args, whole.testset), output, references, args)
+    utils.print_subset_results(_Metrics(args, whole), output, references, args)
 
 
 def _print_table(

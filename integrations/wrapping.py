@@ -23,13 +23,37 @@ def our_flags(with_source: bool) -> argparse.ArgumentParser:
     group.add_argument(
         "--documents", metavar="FILE", help="a document id a line, for the intervals"
     )
-    add_options(group, "estimator", "scheduler")
+    group.add_argument(
+        "--anchor",
+        action="append",
+        default=[],
+        type=_system_and_file,
+        metavar="SYSTEM=FILE",
+        help="a panel system's output on this test set, such as nllb=out.txt; may be repeated",
+    )
+    add_options(group, "probe", "relative", "estimator", "atlas", "scheduler")
     return parser
+
+
+def _system_and_file(text: str) -> tuple[str, str]:
+    system, _, file = text.partition("=")
+    if not (system and file):
+        raise argparse.ArgumentTypeError(f"{text!r} is not SYSTEM=FILE, such as nllb=out.txt")
+    return system, file
+
+
+def anchor_files(args: argparse.Namespace) -> dict[str, str]:
+    """The files of --anchor, by system."""
+    files = dict(args.anchor)
+    if len(files) < len(args.anchor):
+        raise InputError("--anchor names one system twice.")
+    return files
 
 
 def uses_our_flags(argv: list[str], with_source: bool) -> bool:
     """Whether the command line asks for anything that the tool alone would not do."""
     ours = {"--adjust", "--posteditese", "--documents", "--estimator", "--scheduler"}
+    ours |= {"--anchor", "--atlas", "--probe", "--relative-to"}
     ours |= {"--source"} if with_source else set()
     return any(argument.partition("=")[0] in ours for argument in argv)
 

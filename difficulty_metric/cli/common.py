@@ -20,6 +20,18 @@ _OPTIONS: dict[str, tuple[list[str], dict[str, Any]]] = {
             "help": "surface (default), linguistic, neural, or a calibration file from fit",
         },
     ),
+    "atlas": (
+        ["--atlas"],
+        {"default": "bundled", "help": "of known test sets: bundled (default), none, or a file"},
+    ),
+    "relative": (
+        ["--relative-to"],
+        {"metavar": "TESTSET", "help": "put scores on its scale (default: flores200-devtest)"},
+    ),
+    "probe": (
+        ["--probe"],
+        {"metavar": "MODEL", "help": "a T5, Marian or NLLB model to run as an anchor, or auto"},
+    ),
     "encoding": (["--encoding"], {"default": "utf-8", "help": "of the input (default: utf-8)"}),
     "format": (
         ["-f", "--format"],
@@ -46,7 +58,7 @@ def new_parser(command: str, description: str | None) -> argparse.ArgumentParser
 
 
 def add_options(parser: argparse._ActionsContainer, *names: str) -> None:
-    """Add shared options: pair, estimator, encoding, format, lower, higher, scheduler."""
+    """Add shared options, by their keys in `_OPTIONS`."""
     for name in names:
         flags, settings = _OPTIONS[name]
         parser.add_argument(*flags, **settings)

@@ -18,10 +18,10 @@ def _parser() -> argparse.ArgumentParser:
         help="bleu, chrf, ter, comet, comet:MODEL, or a name in the metric column "
         "(default: bleu and chrf for outputs, and every metric in a table)",
     )
-    parser.add_argument("--relative-to", metavar="TESTSET", help="put scores on its scale")
+    add_options(parser, "relative", "atlas")
     parser.add_argument("--by", choices=["domain"], help="split a folder's test set")
     parser.add_argument("--reference", metavar="NAME", help="of a folder (default: its first)")
-    parser.add_argument("--probe", metavar="MODEL", help="a T5, Marian or NLLB model, as an anchor")
+    add_options(parser, "probe")
     parser.add_argument("--probe-command", metavar="CMD", help="a program that translates lines")
     parser.add_argument("--posteditese", action="store_true", help="add post-editese indicators")
     parser.add_argument("--html", metavar="FILE", help="write a self-contained page")
@@ -55,6 +55,7 @@ def main(argv: list[str]) -> None:
             args.pair,
             args.metrics,
             estimator=args.estimator,
+            atlas=args.atlas,
             relative_to=args.relative_to,
             probe=args.probe,
             probe_command=args.probe_command,
@@ -63,7 +64,7 @@ def main(argv: list[str]) -> None:
             higher_is_better=args.higher_is_better,
         )
     files = board_files(board, args.html, args.plot, args.export)
-    refuse_overwrite(files, [*read.paths, args.estimator])
+    refuse_overwrite(files, [*read.paths, args.estimator, args.atlas])
     for path, content in files.items():
         write_whole(path, content)
     print_result(board, args.format)

@@ -1,24 +1,25 @@
 """One run's adjusted score: what the flag on an evaluation run computes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from difficulty_metric.atlas.atlas import AtlasChoice
+from difficulty_metric.atlas.panel import ATLAS_PREFIX, panel_name
 from difficulty_metric.calibration.calibration import Calibration
-from difficulty_metric.calibration.loading import load_calibration
-from difficulty_metric.equating.solution import solve
+from difficulty_metric.commands.method import Equated, Method, equate
+from difficulty_metric.commands.probing import run_probes
 from difficulty_metric.errors import InputError
-from difficulty_metric.evidence.estimator import Estimator
-from difficulty_metric.evidence.gather import Gathered, gather
-from difficulty_metric.evidence.source import Context, EvidenceSource
-from difficulty_metric.evidence.sources import find_sources, make_context
+from difficulty_metric.inputs.checks.broken import broken_runs
 from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.runs import Run, TestSet
-from difficulty_metric.inputs.segments import Text
+from difficulty_metric.inputs.segments import Text, as_segments
 from difficulty_metric.report.adjusted import AdjustedScore
+from difficulty_metric.report.outliers import linking_notes
 from difficulty_metric.report.scores import Scores
 from difficulty_metric.scoring.direction import Directions
 from difficulty_metric.scoring.lookup import Wanted, metric_name
 from difficulty_metric.scoring.scored import score_runs
+from difficulty_metric.scoring.signature import format_fields
 from difficulty_metric.storage import StrPath
 
 
@@ -33,56 +34,86 @@ def adjust(
     score: float | None = None,
     documents: Sequence[str] | None = None,
     estimator: StrPath | Calibration = "surface",
+    atlas: AtlasChoice = "bundled",
+    relative_to: str | None = None,
+    anchors: Mapping[str, Text] | None = None,
+    probe: str | None = None,
 ) -> AdjustedScore:
-    """The score that one system would be expected to get on the pair's standard test set.
+    """The score that one system would be expected to get on FLORES-200 devtest.
 
-    Give its output as `hypothesis`, its segment `scores`, or one published `score`.
+    Give its output as `hypothesis`, its segment `scores`, or one published `score`. `relative_to`
+    names another of the atlas's test sets as the scale. `anchors` are panel systems' outputs on
+    the same test set, such as {"nllb": [...]}, and `probe` is a model to run on it, or 'auto'.
     """
-    testset = TestSet("the test set", source, references, documents, pair=pair)
+    method = Method.chosen(estimator, atlas, relative_to)
+    segments = as_segments(source, "The source of the test set")
+    testset = TestSet("the test set", segments, references, documents, pair=pair)
     check_texts([testset])
-    name = metric_name(metric)
-    scored_with = name if hypothesis is None else None
+    scored_with = metric_name(metric) if hypothesis is None else None
     run = Run("The system", testset, hypothesis, scored_with, scores, score)
-    return adjust_run(run, metric, load_calibration(estimator))
+    of_anchors = anchor_runs(anchors or {}, testset, method)
+    of_probes = run_probes(probe, None, [testset], method.atlas)
+    return report_alone(equate_alone(run, metric, method, of_anchors, of_probes))
 
 
-def adjust_run(run: Run, metric: Wanted, calibration: Calibration) -> AdjustedScore:
-    """`adjust` for a run whose test set knows its pair, and has been checked."""
-    scored = score_runs([run], metric, Directions(fitted_lower=calibration.lower_is_better()))
-    context = make_context(scored, calibration, alone=True)
-    return equate_alone(gather(context, standard_sources(context)))
-
-
-def standard_sources(context: Context) -> list[EvidenceSource]:
-    """The sources of evidence for one run, which must know the standard test set."""
-    pair = context.scored.pair
-    sources = find_sources(context)
-    if not all(source.knows_standard for source in sources):
+def anchor_runs(outputs: Mapping[str, Text], testset: TestSet, method: Method) -> list[Run]:
+    """The runs of panel systems, from their outputs by name. A broken one is refused."""
+    if outputs and method.atlas is None:
         raise InputError(
-            f"The calibration has no standard test set for {pair}, or for '{pair.source}' as a "
-            "source. Only a comparison between two test sets is possible: list both in a runs "
-            "table, and run difficulty-metric leaderboard with --relative-to."
+            "An anchor ties a test set to the atlas, which is off with --atlas none or with a "
+            "calibration of your own. Use a leaderboard of two test sets instead."
         )
-    if any(isinstance(s, Estimator) and str(pair) not in s.head.levels for s in sources):
-        context.notes.append(
-            f"The calibration has no standard test set for {pair}, so the shift rests on the "
-            f"source alone, against WMT's '{pair.source}' sources. A leaderboard of two test sets "
-            "may use more."
-        )
-    return sources
+    runs = []
+    for name, output in outputs.items():
+        system = panel_name(ATLAS_PREFIX + name.removeprefix(ATLAS_PREFIX))
+        runs.append(Run(f"{ATLAS_PREFIX}{system}", testset, output, origin=f"the anchor {name}"))
+    for run, fault in broken_runs(runs).items():
+        raise InputError(f"The output of {run.origin} {fault}. Repair it, or leave it out.")
+    return runs
 
 
-def equate_alone(gathered: Gathered) -> AdjustedScore:
-    """Equate and report a single run."""
-    context = gathered.context
-    scored = context.scored
-    scores = Scores(gathered, solve(gathered.design))
-    (run,) = scores.runs()
-    (whole,) = scores.testsets()
+def equate_alone(
+    run: Run,
+    metric: Wanted,
+    method: Method,
+    anchors: Sequence[Run] = (),
+    probe_runs: Sequence[Run] = (),
+) -> Equated:
+    """Equate a run whose test set knows its pair, and has been checked."""
+    directions = Directions(fitted_lower=method.calibration.lower_is_better())
+    scored = score_runs([run, *anchors], metric, directions)
+    if len(scored.runs) <= len(anchors):
+        raise InputError(f"{scored.metric.name} cannot be computed here for an anchor's output.")
+    scored.runs.sort(key=lambda item: item.run is not run)
+    return equate(scored, method, alone=True, probe_runs=probe_runs)
+
+
+def signature_fields(equated: Equated) -> dict[str, str]:
+    """A single run's, which name the test set if the atlas knows it."""
+    gathered = equated.gathered
+    measured = gathered.priors[gathered.design.view[0]].measured
+    if measured is None:
+        return equated.signature_fields()
+    return equated.signature_fields(**{"known" if measured.is_whole else "part-of": measured.name})
+
+
+def testset_notes(equated: Equated) -> list[str]:
+    """What to know of the test set and the evidence, whatever the output."""
+    gathered = equated.gathered
+    return [*gathered.context.notes, *gathered.notes(), *linking_notes(gathered, equated.solution)]
+
+
+def report_alone(equated: Equated) -> AdjustedScore:
+    """The result for the run that `equate_alone` was given."""
+    gathered = equated.gathered
+    scored = gathered.context.scored
+    judged = scored.runs[0].run
+    scores = Scores(gathered, equated.solution)
+    (run,) = [row for row in scores.runs() if row.system == judged.system]
+    (whole,) = scores.testsets(middling=run.raw)
     # The run's own shift differs from the test set's if it lacks scores for some segments.
     offset = run.shift - whole.shift
-    ours = context.calibration.signature(pair=str(scored.pair), **gathered.signature_fields)
-    notes = [*context.notes, *run_notes([scored.runs[0].run]), *gathered.notes()]
+    notes = [*testset_notes(equated), *run_notes([judged])]
     return AdjustedScore(
         metric=scored.metric.name,
         raw=run.raw,
@@ -92,6 +123,7 @@ def equate_alone(gathered: Gathered) -> AdjustedScore:
         shift=run.shift,
         shift_low=whole.low + offset,
         shift_high=whole.high + offset,
-        signature=f"{scored.signature()}|{ours}",
+        evidence=run.evidence,
+        signature=f"{scored.signature()}|{format_fields(signature_fields(equated))}",
         notes=list(dict.fromkeys(notes)),
     )

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Sequence
 
+from difficulty_metric.atlas.atlas import AtlasChoice
+from difficulty_metric.atlas.lookup import with_known_sizes
+from difficulty_metric.atlas.panel import panel_name
 from difficulty_metric.calibration.calibration import Calibration
-from difficulty_metric.calibration.loading import load_calibration
-from difficulty_metric.equating.solution import solve
+from difficulty_metric.commands.method import MEAN, Equated, Method, equate
+from difficulty_metric.commands.probing import run_probes
 from difficulty_metric.errors import InputError
-from difficulty_metric.evidence.gather import gather
 from difficulty_metric.evidence.observations import Trust
-from difficulty_metric.evidence.source import Context, EvidenceSource
-from difficulty_metric.evidence.sources import find_sources, make_context
 from difficulty_metric.inputs.checks.broken import broken_runs
 from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.checks.testsets import in_one_pair, one_testset_a_name
@@ -23,6 +23,7 @@ from difficulty_metric.report.scores import Scores
 from difficulty_metric.scoring.direction import Directions
 from difficulty_metric.scoring.lookup import Wanted, wanted_metrics
 from difficulty_metric.scoring.scored import score_runs
+from difficulty_metric.scoring.signature import format_fields
 from difficulty_metric.storage import StrPath
 
 MAX_SYSTEMS = 500
@@ -36,6 +37,7 @@ def leaderboard(
     metrics: Wanted | Sequence[Wanted] | None = None,
     *,
     estimator: StrPath | Calibration = "surface",
+    atlas: AtlasChoice = "bundled",
     relative_to: str | None = None,
     probe: str | None = None,
     probe_command: str | None = None,
@@ -47,33 +49,34 @@ def leaderboard(
 
     A system with runs on several test sets is an anchor. `pair` can be left out if the test sets
     have one. `metrics` defaults to BLEU and chrF for outputs, and to whatever the runs have scores
-    of. Scores are on the scale of the pair's standard test set, or of the one named by
-    `relative_to`. `probe` is a translation model, and `probe_command` a shell command, to run on
-    every test set as one more anchor.
+    of. Scores are on the scale of FLORES-200 devtest, or of the test set named by `relative_to`.
+    `atlas` is 'bundled', 'none' or a file. `probe` is a translation model or 'auto', and
+    `probe_command` a shell command, to run on every test set as one more anchor.
     """
-    calibration = load_calibration(estimator)
+    method = Method.chosen(estimator, atlas, relative_to)
 
     # Check
-    runs = in_one_pair(one_testset_a_name(runs), pair)
+    runs = with_known_sizes(in_one_pair(one_testset_a_name(runs), pair), method.atlas)
     testsets = testsets_of(runs)
     _check_limits(runs, testsets)
     check_texts(testsets)
-    _check_relative_to(relative_to, testsets)
+    _check_panel_systems(runs, method)
     broken = broken_runs(runs)
     board = Leaderboard(str(testsets[0].pair), notes=list(run_notes(runs, broken)))
 
     # Score
-    directions = Directions(lower_is_better, higher_is_better, calibration.lower_is_better())
+    fitted_lower = method.calibration.lower_is_better()
+    directions = Directions(lower_is_better, higher_is_better, fitted_lower)
     wanted = wanted_metrics(metrics, runs)
     by_metric = [score_runs(runs, metric, directions) for metric in wanted]
 
     # Gather evidence, equate and report
-    probe_runs = _run_probes(probe, probe_command, testsets)
+    probe_runs = run_probes(probe, probe_command, testsets, method.atlas)
     trust = Trust(_with_their_scores(broken, runs), _audit(runs, testsets, board))
     for scored in by_metric:
         if scored.metric.name not in board.signatures:
-            context = make_context(scored, calibration, alone=False, probe_runs=probe_runs)
-            _add_metric(context, relative_to, trust, board)
+            equated = equate(scored, method, alone=False, trust=trust, probe_runs=probe_runs)
+            _add_metric(equated, board)
     if posteditese:
         _add_posteditese(runs, testsets, board)
     board.notes = list(dict.fromkeys(board.notes))
@@ -90,28 +93,13 @@ def _check_limits(runs: Sequence[Run], testsets: Sequence[TestSet]) -> None:
             raise InputError(f"{count:,} {what} are past a leaderboard's limit of {limit:,}.")
 
 
-def _check_relative_to(relative_to: str | None, testsets: Sequence[TestSet]) -> None:
-    names = [testset.name for testset in testsets]
-    if relative_to is not None and relative_to not in names:
-        raise InputError(f"There is no test set {relative_to}. Choose from: {', '.join(names)}.")
-
-
-def _run_probes(model: str | None, command: str | None, testsets: Sequence[TestSet]) -> list[Run]:
-    if model is None and command is None:
-        return []
-    from difficulty_metric.evidence.translating import run_probe
-    from difficulty_metric.evidence.translators import (
-        CommandTranslator,
-        ModelTranslator,
-        Translator,
-    )
-
-    probes: list[Translator] = []
-    if model is not None:
-        probes.append(ModelTranslator(model))
-    if command is not None:
-        probes.append(CommandTranslator(command))
-    return [run_probe(probe, testset) for probe in probes for testset in testsets]
+def _check_panel_systems(runs: Sequence[Run], method: Method) -> None:
+    for run in runs:
+        if panel_name(run.system) and method.atlas is None:
+            raise InputError(
+                f"{run.origin}: {run.system} needs the atlas, which is off with --atlas none or "
+                "with a calibration of your own. Give the system a plain name."
+            )
 
 
 def _with_their_scores(broken: dict[Run, str], runs: Sequence[Run]) -> dict[Run, str]:
@@ -135,15 +123,11 @@ def _audit(runs: Sequence[Run], testsets: Sequence[TestSet], board: Leaderboard)
     return {run for run in runs if (run.system, run.testset) in suspects}
 
 
-def _add_metric(
-    context: Context, relative_to: str | None, trust: Trust, board: Leaderboard
-) -> None:
+def _add_metric(equated: Equated, board: Leaderboard) -> None:
+    gathered, solution = equated.gathered, equated.solution
+    context = gathered.context
     scored = context.scored
     metric = scored.metric
-    sources = find_sources(context)
-    origin = _find_origin(context, sources, relative_to)
-    gathered = gather(context, sources, origin, trust)
-    solution = solve(gathered.design)
     scores = Scores(gathered, solution)
 
     board.runs += scores.runs()
@@ -155,36 +139,10 @@ def _add_metric(
     board.notes += linking_notes(gathered, solution)
     board.higher_is_better[metric.name] = metric.higher_is_better
     board.references[metric.name] = reference_label(scored)
-    fields = {"pair": board.pair} | scores.basis.signature_fields
-    if origin:
-        fields["scale"] = relative_to or "mean"
-        board.scales[metric.name] = relative_to or "the mean of these test sets"
-    else:
-        board.scales[metric.name] = "the standard test set"
-    board.signatures[metric.name] = (
-        f"{scored.signature()}|{context.calibration.signature(**fields)}"
-    )
-
-
-def _find_origin(
-    context: Context, sources: Sequence[EvidenceSource], relative_to: str | None
-) -> list[TestSet]:
-    """The test sets whose mean is the scale; none if that is the standard test set."""
-    scored = context.scored
-    if relative_to is not None:
-        origin = [testset for testset in scored.testsets if testset.name == relative_to]
-        if not origin:
-            raise InputError(
-                f"No run on {relative_to} has {scored.metric.name}, so it cannot be the scale."
-            )
-        return origin
-    if all(source.knows_standard for source in sources):
-        return []
-    context.notes.append(
-        f"The calibration has no standard test set for {scored.pair}, so scores are on the "
-        "scale of the mean of these test sets. They compare within this table only."
-    )
-    return scored.testsets
+    in_words = {None: "the standard test set", MEAN: "the mean of these test sets"}
+    board.scales[metric.name] = in_words.get(equated.scale, str(equated.scale))
+    ours = format_fields(equated.signature_fields())
+    board.signatures[metric.name] = f"{scored.signature()}|{ours}"
 
 
 def _add_posteditese(runs: Sequence[Run], testsets: Sequence[TestSet], board: Leaderboard) -> None:

@@ -54,7 +54,7 @@ class Adviser:
         coefficients = self._solution.system_coefficients
         in_difference = coefficients[system, rows] - coefficients[other, rows]
         paired = np.bincount(design.testset[design.view[rows]], in_difference, len(design.origin))
-        paired *= design.interaction_sd**2
+        paired *= design.interaction_sd**2 + (design.shared_interactions**2).sum(axis=1)
 
         with_present = with_effects @ self._shares[system] - self._own_variances[system]
         covariances = with_effects[views] - paired[views] - with_present

@@ -46,6 +46,8 @@ class Design:
     """The run that it was scored again from; else its own number."""
     assumed_variance: Array
     """Its sampling variance if it has no influences of its own; else 0."""
+    drift_variance: Array
+    """For a value that another run of the system gave, how far the two may lie apart; else 0."""
 
     # For each system:
     interaction_scale: Array
@@ -60,8 +62,16 @@ class Design:
     """Its weight in the scale that scores are put on. All zeros mean the standard test set."""
     prior_effect: Array
     effect_sd: Array
-    """The deviation of its effect from the prior effect."""
+    """The deviation of its effect from the prior effect, besides `shared_effects`."""
+    shared_effects: Array
+    """A row of loadings on errors that several views' prior effects have in common."""
+    is_measured: Array
+    """Whether other systems' runs gave its prior effect, which then holds their shared sampling."""
+    usual_effect_sd: Array
+    """How far its effect could lie from what its text suggests, were it not measured."""
     interaction_sd: Array
+    shared_interactions: Array
+    """A row of loadings on interactions that a system has in common on several views."""
     typical_variance: Array
     """The sampling variance of a typical run."""
     sampling: list[Sampling]

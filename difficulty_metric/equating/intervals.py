@@ -28,10 +28,12 @@ class ErrorModel:
         effect_multiple = max(linking.effect_multiple, 1)
         interaction_multiple = max(linking.interaction_multiple, design.interaction_inflation)
         # Each of these has a row of loadings for each view.
-        self._effects = correlation_root * (design.effect_sd * effect_multiple)[:, None]
-        self._interactions = (
-            correlation_root * (design.interaction_sd * interaction_multiple)[:, None]
-        )
+        own_effects = correlation_root * (design.effect_sd * effect_multiple)[:, None]
+        self._effects = np.hstack([own_effects, design.shared_effects])
+        own_interactions = correlation_root * design.interaction_sd[:, None]
+        interactions = np.hstack([own_interactions, design.shared_interactions])
+        self._interactions = interaction_multiple * interactions
+        self._known_sampling = [_known_sampling(design, view) for view in range(len(design.origin))]
         self._unit_count = 1 + max(int(sampling.units.max()) for sampling in design.sampling)
         # A unit that several views have goes with the one that has the fewest degrees of freedom.
         view_of_unit = np.zeros(self._unit_count, dtype=int)
@@ -129,12 +131,15 @@ class ErrorModel:
         # How much of each view's effect is left in the estimate.
         exposure = self._sum_by_view(coefficients) + on_views - design.origin
         assumed = coefficients * np.sqrt(design.assumed_variance)
+        # A measured effect holds the sampling noise that systems share. The origin has no effect.
+        is_in_effect = design.is_measured & (design.origin == 0)
         return np.hstack(
             [
                 self._sampling_loadings(coefficients, exposure),
                 exposure @ self._effects,
-                self._sum_by_view(assumed) * np.sqrt(design.shared_sampling),
+                self._sum_by_view(assumed) * np.sqrt(design.shared_sampling) * ~is_in_effect,
                 assumed[:, design.assumed_variance > 0] * np.sqrt(1 - design.shared_sampling),
+                (coefficients * np.sqrt(design.drift_variance))[:, design.drift_variance > 0],
             ]
         )
 
@@ -144,11 +149,28 @@ class ErrorModel:
         for view, sampling in enumerate(self._design.sampling):
             rows = self._design.rows_by_view[view]
             loadings[:, sampling.units] += coefficients[:, rows] @ sampling.observations
-            loadings[:, sampling.units] -= np.outer(exposure[:, view], sampling.prior)
+            loadings[:, sampling.units] -= np.outer(exposure[:, view], self._known_sampling[view])
         return loadings
 
     def _sum_by_view(self, values: Array) -> Array:
         return np.column_stack([values[:, rows].sum(axis=1) for rows in self._design.rows_by_view])
+
+
+def _known_sampling(design: Design, view: int) -> Array:
+    """Each unit's influence on a view's prior effect.
+
+    A measured effect holds the share r of the sampling variance that all runs have in common. The
+    mean m of n runs' influences stands in for it. m has the share k = r + (1 - r) / n of a run's
+    variance, so taking c m from a run leaves it exactly 1 - r if c = 1 - sqrt(1 - r / k).
+    """
+    sampling = design.sampling[view]
+    of_runs = sampling.observations[design.assumed_variance[design.rows_by_view[view]] == 0]
+    if not design.is_measured[view] or not len(of_runs):
+        return sampling.prior
+    r = design.shared_sampling
+    k = r + (1 - r) / len(of_runs)
+    influences: Array = (1 - np.sqrt(1 - r / k)) * of_runs.mean(axis=0)
+    return influences
 
 
 def _of_differences(covariance: Array) -> Array:

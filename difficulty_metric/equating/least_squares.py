@@ -119,7 +119,9 @@ class Model:
         design = self._design
         sd = multiple * design.effect_sd
         effects = design.effect_correlation * np.outer(sd, sd)
-        covariance: Array = effects + design.shared_sampling * self._sampling
+        effects += design.shared_effects @ design.shared_effects.T
+        unmeasured = np.outer(~design.is_measured, ~design.is_measured)
+        covariance: Array = effects + design.shared_sampling * self._sampling * unmeasured
         return covariance
 
     def _covariance_of_runs(self, multiple: float) -> Array:
@@ -127,6 +129,7 @@ class Model:
         design = self._design
         sd = multiple * design.interaction_sd
         interactions = design.effect_correlation * np.outer(sd, sd)
+        interactions += multiple**2 * design.shared_interactions @ design.shared_interactions.T
         covariance: Array = interactions + (1 - design.shared_sampling) * self._sampling
         return covariance
 
@@ -160,6 +163,7 @@ class Model:
             interaction_scale = design.interaction_scale[design.system[rows[0]]]
             covariance = of_runs[np.ix_(views, views)] * interaction_scale**2
             covariance *= 1 + NUGGET * np.eye(len(rows))
+            covariance += np.diag(design.drift_variance[rows])
             # P = W - W1 1'W / 1'W1, for the precision W.
             precision = np.linalg.inv(covariance)
             row_sums = precision.sum(axis=0)

@@ -76,7 +76,7 @@ def _without_outliers(design: Design, start: Model) -> tuple[Model, list[int]]:
         if row is None:
             break
         smaller = Model(design, model.links & (design.parent != row))
-        spread = OUTLIER_RANGE * design.effect_sd[design.view[row]]
+        spread = OUTLIER_RANGE * design.usual_effect_sd[design.view[row]]
         log_density += np.log(OUTLIER_CHANCE) - (model.freedom - smaller.freedom) * np.log(spread)
         model, removed = smaller, [*removed, row]
         gain = model.log_likelihood() + log_density - start.log_likelihood()
@@ -88,8 +88,9 @@ def _without_outliers(design: Design, start: Model) -> tuple[Model, list[int]]:
 def _worst_candidate(design: Design, model: Model) -> int | None:
     """The observation that the others predict worst, if any is far enough off to be tried.
 
-    The prior alone can only accuse a bare number. A run with statistics has passed the checks, and
-    where such a lone anchor and the estimator disagree on WMT's data, the anchor is mostly right.
+    A predicted prior alone can only accuse a bare number. A run with statistics has passed the
+    checks, and where such a lone anchor and the estimator disagree on WMT's data, the anchor is
+    mostly right.
     """
     z = np.abs(model.fit(1, 1).z) * (design.parent == np.arange(len(design.parent)))
     if z.max() < CANDIDATE_Z:

@@ -1,6 +1,6 @@
 """What each view's effect rests on, as records for tables and signatures."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,6 +18,8 @@ _ByView = dict[int, list[Provenance]]
 @dataclass(frozen=True)
 class Basis:
     by_view: list[list[Provenance]]
+    anchors: list[list[str]]
+    """By view, the systems that link it to others."""
     signature_fields: dict[str, str]
     """The kinds of evidence that were used, and the names of the sources that have one."""
 
@@ -27,7 +29,7 @@ def find_basis(
 ) -> Basis:
     """Each view's records: its prior's, then anchors, relative sources and shared segments."""
     links = design.may_link & ~is_outlier
-    anchor_counts = Counter[int]()
+    anchors: list[list[str]] = [[] for _ in priors]
     of_sources: _ByView = defaultdict(list)
     for rows in design.rows_by_anchor:
         linking = [
@@ -35,11 +37,12 @@ def find_basis(
         ]
         if len(linking) < 2:
             continue
+        # What ties a system to the scale says so on every view that the system links.
+        records = dict.fromkeys(o.provenance for o in linking if o.provenance)
         for observation in linking:
-            if observation.provenance:
-                of_sources[observation.view].append(observation.provenance)
-            else:
-                anchor_counts[observation.view] += 1
+            of_sources[observation.view] += records
+            if observation.run:
+                anchors[observation.view].append(observation.run.system)
 
     of_shared_parts: _ByView = {}
     for row, parent in enumerate(design.parent.tolist()):
@@ -49,13 +52,14 @@ def find_basis(
 
     kinds = [
         {view: [piece.provenance for piece in prior.pieces] for view, prior in enumerate(priors)},
-        {view: [_anchors(count)] for view, count in anchor_counts.items()},
+        {view: [_anchors(len(names))] for view, names in enumerate(anchors) if names},
         of_sources,
         of_shared_parts,
     ]
     by_view = [[p for kind in kinds for p in kind.get(view, [])] for view in range(len(priors))]
-    used = [record for kind in kinds for records in kind.values() for record in records]
-    return Basis(by_view, _signature_fields(used))
+    with_runs = {observation.view for observation in observations if observation.run}
+    used = [p for kind in kinds for view in kind if view in with_runs for p in kind[view]]
+    return Basis(by_view, list(map(sorted, anchors)), _signature_fields(used))
 
 
 def _anchors(count: int) -> Provenance:

@@ -13,6 +13,7 @@ from difficulty_metric.evidence.observations import Observation, Trust, observe_
 from difficulty_metric.evidence.placing import place_on_shared_parts, place_runs
 from difficulty_metric.evidence.prior import Prior, find_prior
 from difficulty_metric.evidence.source import Context, EvidenceSource
+from difficulty_metric.evidence.ties import observe_panel
 from difficulty_metric.evidence.views import Views
 from difficulty_metric.inputs.runs import TestSet
 
@@ -30,12 +31,7 @@ class Gathered:
     design: Design
     trust: Trust
     observations: list[Observation]
-    """The design's: the runs, then the relative sources', then the runs' on shared parts."""
-
-    @property
-    def signature_fields(self) -> dict[str, str]:
-        """The fields of `provenance` if every observation that may link views does."""
-        return self.provenance(np.zeros(len(self.observations), dtype=bool)).signature_fields
+    """The design's: the runs', the relative sources', the panel's, and those on shared parts."""
 
     def provenance(self, is_outlier: Array) -> Basis:
         """What each view's effect rests on, once the outliers are left out."""
@@ -43,7 +39,8 @@ class Gathered:
 
     def notes(self) -> Iterator[str]:
         """Notes on test sets of which little can be said."""
-        for testset, view in self.views.whole.items():
+        for testset in self.context.scored.testsets:
+            view = self.views.whole[testset]
             if len(testset) < FEW_SEGMENTS:
                 yield (
                     f"Only {len(testset)} segments are in {testset.name}, "
@@ -59,17 +56,17 @@ def gather(
     origin: Collection[TestSet] = (),
     trust: Trust | None = None,
 ) -> Gathered:
-    """Scores will be on the scale of the mean of `origin`, or else of the standard test set."""
+    """Scores will be on the scale of the mean of `origin`, or else of the priors' own zero."""
     scored = context.scored
     trust = trust or Trust()
-    noise = context.calibrated.noise
-    views = Views(scored.testsets, scored.metric)
+    standard = [] if context.standard is None else [context.standard]
+    views = Views(list(dict.fromkeys([*scored.testsets, *standard, *origin])), scored.metric)
     runs = place_runs(scored, views)
     on_shared_parts = place_on_shared_parts(runs, views, scored.metric)
-    priors = [find_prior(view, sources, noise) for view in views]
+    priors = [find_prior(view, sources, context) for view in views]
 
-    of_runs = observe_runs(runs, context, trust)
-    of_shared_parts = observe_runs(on_shared_parts, context, trust)
+    of_runs = observe_runs(runs, priors, context, trust)
+    of_shared_parts = observe_runs(on_shared_parts, priors, context, trust)
     probed_views = sorted({*views.whole.values(), *(run.view for run in on_shared_parts)})
     of_sources = [
         observation
@@ -77,6 +74,8 @@ def gather(
         if source.is_relative
         for observation in observe_source(source, probed_views, views, context)
     ]
+    for testset in standard:
+        of_sources += observe_panel(of_runs, views.whole[testset], context)
     origin_weights = np.zeros(len(views))
     for testset in origin:
         origin_weights[views.whole[testset]] = 1 / len(origin)

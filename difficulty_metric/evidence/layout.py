@@ -1,6 +1,6 @@
 """Lay views, priors and observations out as the arrays that the equating takes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -41,10 +41,10 @@ def lay_out(
         interaction_scale = np.maximum(interaction_scale, among_anchors)
         interval_scale = np.maximum(interaction_scale, among_all)
 
-    segment_counts = np.array([effective_count(view.weights) for view in views])
+    segment_counts = np.array([view.effective_segments for view in views])
     typical_variance = noise.segment_sd**2 / segment_counts
-    is_measured = np.array([observation.influences is not None for observation in observations])
-    is_measured &= segment_counts[view_numbers] >= FEWEST_UNITS
+    has_influences = np.array([observation.influences is not None for observation in observations])
+    has_influences &= segment_counts[view_numbers] >= FEWEST_UNITS
     assumed_variance = typical_variance[view_numbers] * interaction_scale[systems] ** 2
 
     # Without documents, sampling by segment misses what the segments of a document share. What
@@ -53,11 +53,19 @@ def lay_out(
     missed_variance = typical_variance * (noise.design_effect - 1) * lacks_documents
     shared = noise.shared_sampling
 
+    measured = [prior.measured for prior in priors]
+    is_measured = np.array([bool(record and record.is_whole) for record in measured])
+    interaction_shares = np.array(
+        [record.interaction_share if record else 1 for record in measured]
+    )
+    own_interactions = interaction_shares * noise.interaction_sd
+    effect_sd = np.sqrt(prior_errors**2 + shared * missed_variance * ~is_measured)
+
     units = views.sampling_units()
     sampling = []
     for number, (view, prior) in enumerate(zip(views, priors, strict=True)):
         rows = np.flatnonzero(view_numbers == number).tolist()
-        influences = [observations[row].influences if is_measured[row] else None for row in rows]
+        influences = [observations[r].influences if has_influences[r] else None for r in rows]
         sampling.append(_sampling(view, units, prior.influences, influences))
 
     return Design(
@@ -68,14 +76,19 @@ def lay_out(
         may_link=may_link,
         is_suspect=np.array([observation.is_suspect for observation in observations]),
         parent=np.array([first_rows.get(o.run, row) for row, o in enumerate(observations)]),
-        assumed_variance=np.where(is_measured, 0, assumed_variance),
+        assumed_variance=np.where(has_influences, 0, assumed_variance),
+        drift_variance=np.array([observation.drift for observation in observations]) ** 2,
         interaction_scale=interaction_scale,
         interval_scale=interval_scale,
         testset=np.array([views.whole[view.testset] for view in views]),
         origin=origin,
         prior_effect=prior_effects,
-        effect_sd=np.sqrt(prior_errors**2 + shared * missed_variance),
-        interaction_sd=np.sqrt(noise.interaction_sd**2 + (1 - shared) * missed_variance),
+        effect_sd=effect_sd,
+        shared_effects=_as_columns([prior.shared_errors for prior in priors]),
+        is_measured=is_measured,
+        usual_effect_sd=np.where(list(map(bool, measured)), noise.effect_sd, effect_sd),
+        interaction_sd=np.sqrt(own_interactions**2 + (1 - shared) * missed_variance),
+        shared_interactions=_as_columns([m.interactions if m else {} for m in measured]),
         typical_variance=typical_variance,
         sampling=sampling,
         sampling_correlation=views.overlap(),
@@ -83,6 +96,12 @@ def lay_out(
         shared_sampling=shared,
         interaction_inflation=noise.interaction_inflation,
     )
+
+
+def _as_columns(loadings: Sequence[Mapping[str, float]]) -> Array:
+    """A row for each view, and a column for each error's name."""
+    names = sorted({name for own in loadings for name in own})
+    return np.array([[own.get(name, 0.0) for name in names] for own in loadings])
 
 
 def _interaction_scales(observations: Sequence[Observation], systems: Array) -> Array:

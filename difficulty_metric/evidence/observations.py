@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from difficulty_metric.arrays import Array
+from difficulty_metric.atlas.entries import deviation
 from difficulty_metric.evidence.placing import PlacedRun
+from difficulty_metric.evidence.prior import Prior
 from difficulty_metric.evidence.source import Context, EvidenceSource, Provenance
 from difficulty_metric.evidence.views import Views
 from difficulty_metric.inputs.runs import Run
@@ -42,28 +44,40 @@ class Observation:
     may_link: bool = True
     is_suspect: bool = False
     provenance: Provenance | None = None
-    """For a source's."""
+    """For one that is not a user's run."""
+    tilt_gain: float = 0.0
+    """What was taken from the value, as this view favours or hurts systems of its level."""
+    drift: float = 0.0
+    """If another run of the system gave the value, how far the two may lie apart."""
 
 
-def observe_runs(runs: Sequence[PlacedRun], context: Context, trust: Trust) -> list[Observation]:
+def observe_runs(
+    runs: Sequence[PlacedRun], priors: Sequence[Prior], context: Context, trust: Trust
+) -> list[Observation]:
     """An observation for each run."""
     metric = context.scored.metric
     scale = context.calibrated.scale
     observations = []
     for placed in runs:
         signed = metric.sign * placed.raw
+        value = float(scale.link(signed))
+        prior = priors[placed.view]
+        gain = prior.tilt.at(value - prior.effect)
         influences = None
         if placed.table is not None:
-            influences = influence(metric, placed.table) * (metric.sign * scale.slope(signed))
+            value_a_point = metric.sign * scale.slope(signed)
+            value_a_point *= prior.tilt.stretch(value - prior.effect)
+            influences = influence(metric, placed.table) * value_a_point
         observation = Observation(
             placed.scored.run.system,
             placed.view,
-            float(scale.link(signed)),
+            value - gain,
             influences,
             _interaction_scale(signed, context),
             run=placed.scored.run,
             may_link=placed.scored.run not in trust.broken,
             is_suspect=placed.scored.run in trust.suspect,
+            tilt_gain=gain,
         )
         observations.append(observation)
     return observations
@@ -75,7 +89,9 @@ def observe_source(
     """A relative source enters as one more system, whose interaction is its error."""
     observations = []
     for number in numbers:
-        if piece := source.evidence(views[number].testset, views[number].lines):
+        view = views[number]
+        can_ask = view.testset.has_text or not source.reads_text
+        if can_ask and (piece := source.evidence(view.testset, view.lines)):
             observation = Observation(
                 source,
                 number,
@@ -83,6 +99,7 @@ def observe_source(
                 piece.influences,
                 piece.error / context.calibrated.noise.interaction_sd,
                 provenance=piece.provenance,
+                drift=deviation(piece.shared_errors),
             )
             observations.append(observation)
     return observations

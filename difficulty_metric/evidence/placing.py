@@ -67,7 +67,7 @@ def place_on_shared_parts(runs: list[PlacedRun], views: Views, metric: Metric) -
 
 
 def _scored_lines(run: ScoredRun, metric: Metric) -> Array:
-    return np.ones(len(run.run.testset), bool) if run.table is None else metric.scored(run.table)
+    return np.ones(1, bool) if run.table is None else metric.scored(run.table)
 
 
 def _by_content(view_and_mask: tuple[int, Array]) -> tuple[int, bytes]:

@@ -1,14 +1,17 @@
 """A view's prior: what is expected of it before any anchor is looked at."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from difficulty_metric.arrays import Array
-from difficulty_metric.calibration.noise import Noise
-from difficulty_metric.evidence.source import Evidence, EvidenceSource
+from difficulty_metric.atlas.entries import Tilt
+from difficulty_metric.evidence.source import Context, Evidence, EvidenceSource, Measured
 from difficulty_metric.evidence.views import View
+
+MEASURED_ASPECT = "measured"
+"""What a measured effect has beyond the aspects of its prediction."""
 
 
 @dataclass(frozen=True)
@@ -19,32 +22,67 @@ class Prior:
     error: float
     influences: Array
     segment_effects: Array
-    aspects: dict[str, float]
-    pieces: Sequence[Evidence]
+    aspects: dict[str, float] = field(default_factory=dict)
+    pieces: Sequence[Evidence] = ()
+    shared_errors: Mapping[str, float] = field(default_factory=dict)
+    measured: Measured | None = None
+
+    @property
+    def tilt(self) -> Tilt:
+        return self.measured.tilt if self.measured else Tilt()
 
 
-def find_prior(view: View, sources: Sequence[EvidenceSource], noise: Noise) -> Prior:
-    """The mean of the evidence against the standard test set, by precision; without any, 0.
+def find_prior(view: View, sources: Sequence[EvidenceSource], context: Context) -> Prior:
+    """The mean of the measurements against the standard test set, or else of the predictions."""
+    absolute = [s for s in sources if not s.is_relative]
+    usable = [s for s in absolute if view.testset.has_text or not s.reads_text]
+    pieces = [piece for s in usable if (piece := s.evidence(view.testset, view.lines))]
+    predictions = [piece for piece in pieces if not piece.measured]
+    predicted = _mean(predictions, view) if predictions else _without_evidence(view, context)
+    measurements = [piece for piece in pieces if piece.measured]
+    if not measurements:
+        return predicted
 
-    Sources are taken to err independently: error = (sum of 1 / error^2)^(-1/2).
-    """
-    answers = [s.evidence(view.testset, view.lines) for s in sources if not s.is_relative]
-    pieces = [piece for piece in answers if piece]
+    # A prediction still tells how the segments differ, and why.
+    measured = _mean(measurements, view)
+    beyond = measured.effect - predicted.effect
+    return replace(
+        measured,
+        segment_effects=predicted.segment_effects + beyond,
+        aspects=predicted.aspects | {MEASURED_ASPECT: beyond} if predicted.aspects else {},
+        measured=measurements[0].measured,
+    )
+
+
+def _without_evidence(view: View, context: Context) -> Prior:
+    """A real standard test set is one more of which nothing is known."""
+    effect_sd = context.calibrated.noise.effect_sd
+    shared_errors = {"standard": effect_sd} if context.standard is not None else {}
+    zeros = np.zeros(len(view.lines))
+    return Prior(0.0, effect_sd, zeros, zeros, shared_errors=shared_errors)
+
+
+def _mean(pieces: Sequence[Evidence], view: View) -> Prior:
+    """By precision. Sources are taken to err independently, apart from their shared errors."""
+    variances = [p.error**2 + sum(x**2 for x in p.shared_errors.values()) for p in pieces]
+    precisions = 1 / np.maximum(variances, 1e-200)
+    shares = precisions / precisions.sum()
     influences = np.zeros(len(view.lines))
     segment_effects = np.zeros(len(view.lines))
-    if not pieces:
-        return Prior(0.0, noise.effect_sd, influences, segment_effects, {}, [])
-
-    precisions = np.array([max(piece.error, 1e-100) ** -2 for piece in pieces])
-    effect = 0.0
     aspects: dict[str, float] = {}
-    for piece, share in zip(pieces, (precisions / precisions.sum()).tolist(), strict=True):
-        effect += share * piece.effect
+    shared_errors: dict[str, float] = {}
+    for piece, share in zip(pieces, shares.tolist(), strict=True):
         if piece.influences is not None:
             influences += share * piece.influences
         own_effects = piece.effect if piece.segment_effects is None else piece.segment_effects
         segment_effects += share * own_effects
-        for aspect, part in piece.aspects.items():
-            aspects[aspect] = aspects.get(aspect, 0.0) + share * part
-    error = float(precisions.sum() ** -0.5)
-    return Prior(effect, error, influences, segment_effects, aspects, pieces)
+        _add(aspects, piece.aspects, share)
+        _add(shared_errors, piece.shared_errors, share)
+    effect = float(shares @ [piece.effect for piece in pieces])
+    error = float(np.linalg.norm(shares * [piece.error for piece in pieces]))
+    return Prior(effect, error, influences, segment_effects, aspects, pieces, shared_errors)
+
+
+def _add(totals: dict[str, float], parts: Mapping[str, float], share: float) -> None:
+    for name, part in parts.items():
+        totals[name] = totals.get(name, 0.0) + share * part

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from difficulty_metric.arrays import Array
+from difficulty_metric.atlas.atlas import Atlas
+from difficulty_metric.atlas.entries import Tilt
 from difficulty_metric.calibration.calibration import Calibration, MetricCalibration
 from difficulty_metric.inputs.runs import Run, TestSet
 from difficulty_metric.scoring.scored import ScoredRuns
@@ -20,6 +22,21 @@ class Provenance:
     """Its words in a table, such as '3 anchors'."""
     name: str = ""
     """Which one it is, such as a probe's model, if the signature must say so."""
+
+
+@dataclass(frozen=True)
+class Measured:
+    """What systems' runs show of a test set besides its effect."""
+
+    name: str
+    """The test set's, in the atlas."""
+    is_whole: bool = True
+    """Whether they ran on just these segments."""
+    interaction_share: float = 1.0
+    """How much of the calibration's interaction a system has here, besides `interactions`."""
+    interactions: Mapping[str, float] = field(default_factory=dict)
+    """As loadings, like `Evidence.shared_errors`."""
+    tilt: Tilt = field(default_factory=Tilt)
 
 
 @dataclass(frozen=True)
@@ -40,6 +57,8 @@ class Evidence:
     shared_errors: Mapping[str, float] = field(default_factory=dict)
     """Errors besides `error` that it shares with other test sets' evidence, as its loading on each.
     Equal names are one error, such as that of the standard test set's own place."""
+    measured: Measured | None = None
+    """Set if systems' runs gave the effect. It then replaces any prediction."""
 
 
 class EvidenceSource(ABC):
@@ -48,6 +67,8 @@ class EvidenceSource(ABC):
     is_relative: bool = False
     """Whether it tells only how test sets differ, as an anchor does. Otherwise its effects are
     against the standard test set."""
+    reads_text: bool = True
+    """Whether it needs a test set's text, and so is not asked of one that is only a name."""
     knows_standard: bool = True
     """False if it has no standard test set for the pair, and uses these test sets' mean."""
 
@@ -70,3 +91,6 @@ class Context:
     notes: list[str] = field(default_factory=list)
     """Where to tell the user why a source can say little or nothing."""
     has_calibration: bool = True
+    atlas: Atlas | None = None
+    standard: TestSet | None = None
+    """The standard test set, if it is a real one. It has text only if some run is on it."""

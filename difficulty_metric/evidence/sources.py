@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from difficulty_metric.calibration.calibration import Calibration, MetricCalibration
 from difficulty_metric.evidence.estimator import find_estimators
+from difficulty_metric.evidence.known import Known, all_measured
 from difficulty_metric.evidence.probe import find_probes
 from difficulty_metric.evidence.source import Context, EvidenceSource
 from difficulty_metric.evidence.uncalibrated import cautious_calibration, why_uncalibrated
@@ -13,8 +14,20 @@ from difficulty_metric.inputs.runs import Run
 from difficulty_metric.scoring.definition import Definition
 from difficulty_metric.scoring.scored import ScoredRuns
 
+
+def _find_known_and_estimator(context: Context) -> list[EvidenceSource]:
+    """The atlas comes with the estimator, which tells it how a part differs from the whole."""
+    estimators: list[EvidenceSource] = []
+    if with_text := [item for item in context.scored.runs if item.run.testset.has_text]:
+        # Where nothing needs an estimate, the estimator's limits are no news.
+        notes = [] if all_measured(context) else context.notes
+        scored = replace(context.scored, runs=with_text)
+        estimators += find_estimators(replace(context, scored=scored, notes=notes))
+    return [Known(context, next(iter(estimators), None)), *estimators]
+
+
 SOURCES: list[Callable[[Context], Sequence[EvidenceSource]]] = [
-    find_estimators,
+    _find_known_and_estimator,
     find_probes,
 ]
 """Each gives the sources of its kind that can be used for a metric's runs, which may be none."""
@@ -24,7 +37,8 @@ def make_context(
     scored: ScoredRuns, calibration: Calibration, alone: bool, probe_runs: Sequence[Run] = ()
 ) -> Context:
     """The context for some runs, with a cautious calibration of their metric if there is none."""
-    FEATURE_SETS[calibration.features].check(scored.pair.source)
+    if scored.testsets_with_text:
+        FEATURE_SETS[calibration.features].check(scored.pair.source)
     definition = scored.definition
     notes = list(scored.notes)
     own = calibration.metric(definition.name)

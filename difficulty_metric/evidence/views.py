@@ -31,13 +31,21 @@ def effective_count(weights: Array) -> float:
 
 @dataclass(eq=False)
 class View:
-    """Some lines of a test set."""
+    """Some lines of a test set. One line stands for the whole of a test set without text."""
 
     testset: TestSet
     lines: Array
     segment_ids: Array
     """Equal for segments with the same source and references, in any test set."""
     weights: Array
+
+    @property
+    def segments(self) -> int:
+        return len(self.lines) if self.testset.has_text else len(self.testset)
+
+    @property
+    def effective_segments(self) -> float:
+        return effective_count(self.weights) if self.testset.has_text else self.segments
 
     @cached_property
     def documents(self) -> Array | None:
@@ -59,8 +67,8 @@ class Views(list[View]):
         self._segment_ids: dict[tuple[object, ...], int] = {}
         for testset in sorted(testsets, key=_order):
             self.whole[testset] = len(self)
-            lines = np.arange(len(testset))
-            self.append(View(testset, lines, self._identify(testset), metric.weights(testset)))
+            weights = metric.weights(testset) if testset.has_text else np.ones(1)
+            self.append(View(testset, np.arange(len(weights)), self._identify(testset), weights))
 
     def part(self, number: int, kept: Array) -> int:
         """The view made of another's lines where `kept` holds. It is added if it is new."""
@@ -111,7 +119,8 @@ class Views(list[View]):
         """Each line's segment id. A segment's second appearance in a test set has its own."""
         appearances = Counter[tuple[str, ...]]()
         ids = []
-        for texts in zip(testset.source, *testset.references, strict=True):
+        segments = zip(testset.source, *testset.references, strict=True)
+        for texts in segments if testset.has_text else [(testset.key,)]:
             appearances[texts] += 1
             key = texts, appearances[texts]
             ids.append(self._segment_ids.setdefault(key, len(self._segment_ids)))

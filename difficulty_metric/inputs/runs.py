@@ -23,6 +23,7 @@ from difficulty_metric.storage import digest
 class TestSet:
     """Source segments, with any number of references and, if known, a document id per segment.
 
+    Without a `source`, it is the atlas's test set of that name, and its runs are published scores.
     Without a `pair`, it takes the one that `leaderboard` or `fit` is given. Where one of several
     references is blank or None, that segment has one fewer. The names are for messages.
     """
@@ -32,7 +33,7 @@ class TestSet:
     def __init__(
         self,
         name: str,
-        source: Text,
+        source: Text | None = None,
         references: Sequence[Text] = (),
         documents: Sequence[str] | None = None,
         reference_names: Sequence[str] = (),
@@ -42,7 +43,11 @@ class TestSet:
         self.name = name
         self.source_name = source_name or f"the source of {name}"
         self.pair = parse_pair(pair)
-        self.source = as_segments(source, f"The source of {name}")
+        self.has_text = source is not None
+        if source is None and (len(references) or documents is not None):
+            raise InputError(f"The test set {name} has references or documents, but no source.")
+        self.source = [] if source is None else as_segments(source, f"The source of {name}")
+        self._segments = len(self.source)
         self.references = as_references(references, len(self.source))
         self.reference_names = list(reference_names) or [
             f"reference {number} of {name}" for number in range(1, len(self.references) + 1)
@@ -56,12 +61,19 @@ class TestSet:
         return f"TestSet(name={self.name!r})"
 
     def __len__(self) -> int:
-        return len(self.source)
+        return self._segments
+
+    @classmethod
+    def without_text(cls, name: str, pair: Pair, segments: int) -> "TestSet":
+        """A test set of which only the name and the size are at hand."""
+        testset = cls(name, pair=pair)
+        testset._segments = segments
+        return testset
 
     @cached_property
     def key(self) -> str:
         """Equal for test sets with the same source and references, whatever their names."""
-        return digest(self.source, *self.references)
+        return digest(self.source if self.has_text else self.name, *self.references)
 
     def reference_shares(self) -> Array:
         """By reference and segment, its share in the segment's mean over the references.
@@ -111,6 +123,11 @@ class Run:
         if sum(x is not None for x in (self.hypothesis, self.scores, self.score)) != 1:
             raise InputError(f"{self.origin}: give exactly one of hypothesis, scores and score.")
         source = f"the source of {self.testset.name}"
+        if self.score is None and not self.testset.has_text:
+            raise InputError(
+                f"{self.origin}: an output or segment scores need {source}. "
+                "Only a published score can do with the test set's name."
+            )
         if self.hypothesis is not None:
             self.hypothesis = as_segments(self.hypothesis, f"The hypothesis of {self.origin}")
             check_same_length({source: self.testset, self.origin: self.hypothesis})

@@ -19,6 +19,7 @@ class AdjustedScore(Result):
     shift: float
     shift_low: float
     shift_high: float
+    evidence: str
     signature: str
     notes: list[str]
 

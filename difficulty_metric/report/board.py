@@ -71,6 +71,10 @@ class TestSetShift:
     low: float
     high: float
     evidence: str
+    anchors: list[str]
+    """The systems that link it to other test sets."""
+    atlas: str | None
+    """Its name in the atlas, if it is known."""
     aspects: dict[str, float]
     segment_shifts: Array = field(repr=False, compare=False)
 

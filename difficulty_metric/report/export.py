@@ -16,7 +16,9 @@ def file_name(name: str) -> str:
 
 def reference_label(scored: ScoredRuns) -> str:
     """What a score file's name ends in: the reference's name, or 'src' for a metric without one."""
-    testset = scored.testsets[0]
+    if not scored.testsets_with_text:
+        return "refA" if scored.definition.reads_reference else "src"
+    testset = scored.testsets_with_text[0]
     if not testset.references or not scored.definition.reads_reference:
         return "src"
     path = Path(testset.reference_names[0])

@@ -39,7 +39,8 @@ def linking_notes(gathered: Gathered, solution: Solution) -> Iterator[str]:
         if np.ptp(change) < usual_margin:
             continue
         run = design.parent[row]
-        who = scored.runs[run].run.system if run < design.runs else "The probe"
+        system = gathered.observations[run].system
+        who = system if isinstance(system, str) else "The probe"
         testset = gathered.views[design.view[row]].testset.name
         yield (
             f"{who} and the other evidence disagree on how hard {testset} is for "
@@ -48,8 +49,8 @@ def linking_notes(gathered: Gathered, solution: Solution) -> Iterator[str]:
         )
     if linking.is_outlier[design.parent >= design.runs].any():
         yield (
-            f"A probe's {scored.metric.name} contradicts the other evidence on some test sets, "
-            "and is not used there."
+            f"The {scored.metric.name} of a probe, or the atlas's for an anchor, contradicts the "
+            "other evidence on some test sets, and is not used there."
         )
 
 

@@ -86,14 +86,14 @@ def _difficulty(board: Leaderboard, metric: str) -> Figure:
     """Harder is to the right, whichever way the metric points."""
     testsets = [testset for testset in board.testsets if testset.metric == metric][:MOST_ROWS]
     sign, rows = 1 if board.higher_is_better[metric] else -1, np.arange(len(testsets))
-    aspects = list(testsets[0].aspects)
+    aspects = list(dict.fromkeys(aspect for testset in testsets for aspect in testset.aspects))
     figure = Figure((7.5, 1.7 + 0.5 * len(testsets)), layout="constrained")
     whole, *parts = figure.subplots(1, 2 if aspects else 1, sharey=True, squeeze=False)[0]
     for row, testset in enumerate(testsets):
         counts, edges = np.histogram(
             sign * testset.segment_shifts, bins=int(testset.segments**0.4) + 2
         )
-        if aspects:
+        if np.ptp(testset.segment_shifts):
             half, middles = 0.42 * counts / counts.max(), (edges[1:] + edges[:-1]) / 2
             label = None if row else "segments"
             whole.fill_between(middles, row - half, row + half, color="#d5d5d5", lw=0, label=label)
@@ -104,10 +104,10 @@ def _difficulty(board: Leaderboard, metric: str) -> Figure:
     for axes in parts:
         height = 0.8 / len(aspects)
         for number, (aspect, colour) in enumerate(zip(aspects, _COLOURS, strict=False)):
-            values = [sign * testset.aspects[aspect] for testset in testsets]
+            values = [sign * testset.aspects.get(aspect, 0) for testset in testsets]
             places = rows - 0.4 + height * (number + 0.5)
             axes.barh(places, values, height, color=colour, label=aspect.replace("_", " "))
-        axes.set_xlabel("what the estimator puts it down to")
+        axes.set_xlabel("what it is put down to")
     for axes in (whole, *parts):
         axes.axvline(0, color=_GREY, linewidth=0.8)
         _label_rows(axes, [testset.testset for testset in testsets])

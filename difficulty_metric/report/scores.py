@@ -37,7 +37,8 @@ class Scores:
         self._names = list(dict.fromkeys(scored.run.system for scored in self._runs))
 
         self._raws = np.array([scored.raw for scored in self._runs])
-        self._run_shifts = -solution.effects[self._design.view[: len(self._runs)]]
+        gains = [observation.tilt_gain for observation in gathered.observations[: len(self._runs)]]
+        self._run_shifts = -solution.effects[self._design.view[: len(self._runs)]] - gains
         values = solution.shares @ (self._link(self._raws) + self._run_shifts)
         # A system's score is reached from one of its raw scores, so that no shift leaves it exact.
         self._system_raws = self._raws[solution.shares.argmax(axis=1)]
@@ -74,7 +75,7 @@ class Scores:
                 high=adjusted.high[row],
                 shift=adjusted.score[row] - scored.raw,
                 evidence=evidence,
-                segments=len(self._gathered.views[view].lines),
+                segments=self._gathered.views[view].segments,
             )
             rows.append(run)
         places = {self._names[system]: place for place, system in enumerate(self._ranking)}
@@ -134,14 +135,15 @@ class Scores:
             rows.append(comparison)
         return rows
 
-    def testsets(self) -> list[TestSetShift]:
-        """What each test set's effect adds to the median raw score."""
-        middling = float(np.median(self._raws))
+    def testsets(self, middling: float | None = None) -> list[TestSetShift]:
+        """What each test set's effect adds to a `middling` raw score: by default, the median."""
+        middling = float(np.median(self._raws)) if middling is None else middling
         sign = self._metric.sign
         shift_a_unit = -sign / float(self._scale.slope(sign * middling))
         moved = self._intervals(middling, -self._solution.effects, self._solution.effect_errors)
         rows = []
-        for testset, view in self._gathered.views.whole.items():
+        for testset in self._gathered.context.scored.testsets:
+            view = self._gathered.views.whole[testset]
             prior = self._gathered.priors[view]
             shift = TestSetShift(
                 testset=testset.name,
@@ -151,6 +153,8 @@ class Scores:
                 low=moved.low[view] - middling,
                 high=moved.high[view] - middling,
                 evidence=self._describe(view),
+                anchors=self.basis.anchors[view],
+                atlas=prior.measured.name if prior.measured and prior.measured.is_whole else None,
                 aspects={name: shift_a_unit * effect for name, effect in prior.aspects.items()},
                 segment_shifts=shift_a_unit * prior.segment_effects,
             )

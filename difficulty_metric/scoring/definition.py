@@ -74,6 +74,8 @@ class Definition:
     """A metric on the same scale, whose calibration serves where this one has none."""
     namesake: Callable[[Array], str | None] = lambda scores: None
     """From all given scores, signed, to another metric of this name, if they must be its."""
+    variant: Callable[[Settings], str | None] = lambda settings: None
+    """The metric that this one is with these settings, if they have a name of their own."""
     counts_words: Callable[[Settings], bool] = lambda settings: False
     """Whether it needs spaces between words, with these settings."""
     unusual_settings: Callable[[Settings, Pair], bool] = lambda settings, pair: False

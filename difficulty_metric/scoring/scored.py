@@ -1,6 +1,6 @@
 """The scoring stage: each run's statistics and raw score under one metric."""
 
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,7 +10,7 @@ from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.runs import Run, TestSet, testsets_of
 from difficulty_metric.languages import Pair
 from difficulty_metric.scoring import selection
-from difficulty_metric.scoring.definition import Definition, Units
+from difficulty_metric.scoring.definition import Definition, Settings, Units
 from difficulty_metric.scoring.definitions import find_definition
 from difficulty_metric.scoring.direction import Directions
 from difficulty_metric.scoring.lookup import Wanted, make_metric
@@ -38,10 +38,16 @@ class ScoredRuns:
     definition: Definition
     notes: list[str] = field(default_factory=list)
     """What was assumed of the scores, or done to them."""
+    settings: Settings = field(default_factory=dict)
+    """Those that any run states, or was scored with."""
 
     @cached_property
     def testsets(self) -> list[TestSet]:
         return testsets_of(scored.run for scored in self.runs)
+
+    @property
+    def testsets_with_text(self) -> list[TestSet]:
+        return [testset for testset in self.testsets if testset.has_text]
 
     @property
     def pair(self) -> Pair:
@@ -49,7 +55,7 @@ class ScoredRuns:
 
     @property
     def have_references(self) -> bool:
-        return all(testset.references for testset in self.testsets)
+        return all(testset.references for testset in self.testsets_with_text)
 
     @property
     def unusual_settings(self) -> str | None:
@@ -89,7 +95,8 @@ def score_runs(
     raws = {run: metric.score(table.sum(axis=0)) for run, table in tables.items()}
     raws |= {run: float(given.by_run[run][0]) for run in runs if run not in tables}
     scored = [ScoredRun(run, raws[run], tables.get(run)) for run in runs]
-    result = ScoredRuns(metric, scored, definition, given.notes)
+    stated = [signature.settings for signature in signatures.values() if signature]
+    result = ScoredRuns(metric, scored, definition, given.notes, dict(ChainMap(*map(dict, stated))))
     if isinstance(wanted, str) and not metric.can_compute:
         _set_direction(result, directions or Directions())
     if given.by_run:

@@ -9,19 +9,24 @@ from difficulty_metric.languages import UNKNOWN_PAIR, Pair, parse_pair
 
 
 def one_testset_a_name(runs: Iterable[Run]) -> list[Run]:
-    """The runs, with one TestSet object for each name. Refuses one name for two test sets."""
-    first_runs: dict[str, Run] = {}
-    checked = []
+    """The runs, with one TestSet object for each name. Refuses one name for two test sets.
+
+    A run that gives only the name takes the texts that another run gives.
+    """
+    runs = list(runs)
     for run in runs:
         if not isinstance(run, Run):
             raise InputError(f"runs must be a list of Run objects, not of {type(run).__name__}.")
+    first_runs = {run.testset.name: run for run in reversed(runs) if run.testset.has_text}
+    checked = []
+    for run in runs:
         first = first_runs.setdefault(run.testset.name, run)
         if difference := _difference(first.testset, run.testset):
             raise InputError(
                 f"The test set {run.testset.name} has two {difference} ({first.origin}; "
                 f"{run.origin}). Give it the same texts in every run, or use two names."
             )
-        checked.append(_moved(run, first.testset))
+        checked.append(moved(run, first.testset))
     if not checked:
         raise InputError("There are no runs.")
     return checked
@@ -42,11 +47,11 @@ def in_one_pair(runs: list[Run], stated: str | Pair | None) -> list[Run]:
             )
         paired[testset] = copy.copy(testset)
         paired[testset].pair = pair
-    return [_moved(run, paired[run.testset]) for run in runs]
+    return [moved(run, paired[run.testset]) for run in runs]
 
 
 def _difference(one: TestSet, other: TestSet) -> str | None:
-    if one is other:
+    if one is other or not other.has_text:
         return None
     if one.source != other.source:
         return "sources"
@@ -55,7 +60,7 @@ def _difference(one: TestSet, other: TestSet) -> str | None:
     return None
 
 
-def _moved(run: Run, testset: TestSet) -> Run:
+def moved(run: Run, testset: TestSet) -> Run:
     """A copy of the run on an equal test set. The caller's run stays as it is."""
     moved = copy.copy(run)
     moved.testset = testset

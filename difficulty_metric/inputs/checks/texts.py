@@ -13,6 +13,7 @@ from difficulty_metric.inputs.runs import TestSet
 
 def check_texts(testsets: Sequence[TestSet]) -> None:
     """Stop at texts that would give a wrong shift. The test sets know their pair."""
+    testsets = [testset for testset in testsets if testset.has_text]
     check_one_language(testsets)
     for testset in testsets:
         for name, text in [(testset.source_name, testset.source), *named_references(testset)]:

@@ -17,7 +17,8 @@ from difficulty_metric.inputs.tables import Row, read_table
 from difficulty_metric.languages import Pair, parse_pair
 
 MAX_ROWS = 20_000
-_REQUIRED = ("system", "testset", "source")
+_REQUIRED = ("system", "testset")
+_NEEDS_SOURCE = re.compile(r"hypothesis|scores|documents|reference\d*")
 
 
 def read(file: InputFile, request: RunsRequest) -> RunsRead:
@@ -74,6 +75,8 @@ class _ListedFiles:
     def _read_testset(
         self, name: str, source: str, references: tuple[str, ...], documents: str
     ) -> TestSet:
+        if not source:
+            return TestSet(name, pair=self.pair)
         return TestSet(
             name,
             self.lines(self.path(source)),
@@ -118,6 +121,11 @@ def _check_row(row: Row, pair: Pair) -> None:
     for column in _REQUIRED:
         if not row[column]:
             raise InputError(f"{row.where}: the {column} column is empty.")
+    if not row["source"] and any(row[column] for column in row if _NEEDS_SOURCE.fullmatch(column)):
+        raise InputError(
+            f"{row.where}: the source column is empty. Only a published score, with no other "
+            "files, can do with the test set's name."
+        )
     stated = row["pair"] or row["languagepair"] or row["langpair"]
     if stated and parse_pair(stated) != pair:
         raise InputError(

@@ -103,6 +103,7 @@ DEFINITIONS = [
         make=Chrf.standard,
         tool=Tool(sacrebleu.CHRF, Chrf),
         units=Units.PERCENT,
+        variant=lambda settings: "chrf++" if settings.get("nw") == "2" else None,
         unusual_settings=_has_other_orders,
     ),
     Definition(

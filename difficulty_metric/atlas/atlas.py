@@ -1,0 +1,189 @@
+"""An atlas and its file: a zip archive of JSON, so that a run reads only its own pair's page.
+
+docs/formats.md specifies the file.
+"""
+
+import hashlib
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+from difficulty_metric import __version__
+from difficulty_metric.atlas.entries import Basis, Entry, Measurement, Page, PanelScore, Tilt
+from difficulty_metric.atlas.fingerprint import Fingerprint
+from difficulty_metric.errors import InputError
+from difficulty_metric.languages import Pair, parse_pair
+from difficulty_metric.scoring.scales import SCALES, Scale
+from difficulty_metric.storage import DATA, StrPath, write_whole
+
+FORMAT = 1
+BUNDLED = DATA / "atlas.zip"
+_MAX_BYTES = 200_000_000
+_DIGITS = 4
+_ANY_PAIR = "any-pair.json"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, AttributeError)
+
+Record = TypeVar("Record")
+
+
+class Atlas:
+    """What is known of public test sets, by language pair."""
+
+    def __init__(self, content: bytes, name: str = "the atlas") -> None:
+        self._content = content
+        self._name = name
+        self._pages: dict[Pair, Page] = {}
+        self.hash = hashlib.sha256(content).hexdigest()[:8]
+        try:
+            self._archive = zipfile.ZipFile(io.BytesIO(content))
+        except _DAMAGE as error:
+            raise self._damaged() from error
+        self._members = set(self._archive.namelist())
+        self._read("atlas.json", self._set_header)
+
+    @classmethod
+    def of(
+        cls,
+        pages: Mapping[Pair, Page],
+        any_pair: Page,
+        standard_texts: Mapping[str, Sequence[Fingerprint]],
+        scales: Mapping[str, Scale],
+        calibration: str,
+    ) -> "Atlas":
+        """`any_pair` serves pairs without a page, and `standard_texts` are by language."""
+        header = {
+            "format": FORMAT,
+            "standard": any_pair.standard.name,
+            "calibration": calibration,
+            "scales": {name: {"kind": s.kind, **asdict(s)} for name, s in scales.items()},
+        }
+        members: dict[str, Any] = {"atlas.json": header, _ANY_PAIR: asdict(any_pair)}
+        members |= {f"pairs/{pair}.json": asdict(page) for pair, page in pages.items()}
+        for language, fingerprints in standard_texts.items():
+            members[f"standard/{language}.json"] = list(map(asdict, fingerprints))
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w") as archive:
+            for name, member in sorted(members.items()):
+                text = json.dumps(_rounded(member), separators=(",", ":"), allow_nan=False)
+                # A ZipInfo has a fixed date, so equal atlases have equal hashes.
+                archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+        return cls(content.getvalue())
+
+    def save(self, path: StrPath) -> None:
+        write_whole(path, self._content)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """sacreBLEU's paired test pickles its metrics."""
+        return Atlas, (self._content, self._name)
+
+    @property
+    def pairs(self) -> list[Pair]:
+        """Those of which more than the standard test set is known."""
+        files = sorted(Path(name) for name in self._members if name.startswith("pairs/"))
+        return [parse_pair(file.stem) for file in files]
+
+    def page(self, pair: Pair) -> Page:
+        if pair not in self._pages:
+            member = f"pairs/{pair.in_flores}.json"
+            self._pages[pair] = self._read(member if member in self._members else _ANY_PAIR, _page)
+        return self._pages[pair]
+
+    def standard_texts(self, language: str) -> list[Fingerprint]:
+        """The standard test set in one language: one for each script or variety, or none."""
+        member = f"standard/{language}.json"
+        if member not in self._members:
+            return []
+        return self._read(member, lambda content: [Fingerprint(**item) for item in content])
+
+    def has_standard(self, pair: Pair) -> bool:
+        """Whether the standard test set exists in both languages."""
+        return all(map(self.standard_texts, pair.in_flores))
+
+    def _set_header(self, content: dict[str, Any]) -> None:
+        if content["format"] > FORMAT:
+            raise InputError(
+                f"{self._name} has atlas format {content['format']}, and difficulty-metric "
+                f"{__version__} reads up to format {FORMAT}. Upgrade difficulty-metric."
+            )
+        self.standard: str = content["standard"]
+        self.calibration: str = content["calibration"]
+        """The hash of the calibration that made the entries' predictions."""
+        self.scales = {
+            metric: SCALES[scale.pop("kind")](**scale)
+            for metric, scale in content["scales"].items()
+        }
+
+    def _read(self, member: str, build: Callable[[Any], Record]) -> Record:
+        try:
+            with self._archive.open(member) as file:
+                return build(json.loads(file.read(_MAX_BYTES)))
+        except InputError:
+            raise
+        except _DAMAGE as error:
+            raise self._damaged() from error
+
+    def _damaged(self) -> InputError:
+        return InputError(
+            f"{self._name} is damaged or is not an atlas (this release reads format {FORMAT})."
+        )
+
+
+AtlasChoice: TypeAlias = StrPath | Atlas | None
+"""As a user gives it: 'bundled', 'none' or None, a file, or an open atlas."""
+
+
+def load_atlas(atlas: AtlasChoice = "bundled") -> Atlas | None:
+    """The bundled atlas, an atlas file, or None for 'none'."""
+    if atlas is None or atlas == "none":
+        return None
+    if isinstance(atlas, Atlas):
+        return atlas
+    return _bundled() if atlas == "bundled" else _open(Path(atlas))
+
+
+@cache
+def _bundled() -> Atlas:
+    return _open(BUNDLED)
+
+
+def _open(path: Path) -> Atlas:
+    try:
+        with path.open("rb") as file:
+            return Atlas(file.read(_MAX_BYTES), str(path))
+    except OSError as error:
+        raise InputError(
+            f"Cannot read the atlas {path}: {error.strerror}. An atlas is bundled, none, or a file."
+        ) from error
+
+
+def _rounded(content: Any) -> Any:
+    if isinstance(content, dict):
+        return {key: _rounded(value) for key, value in content.items()}
+    if isinstance(content, list):
+        return list(map(_rounded, content))
+    return float(f"{content:.{_DIGITS}g}") if isinstance(content, float) else content
+
+
+def _page(content: dict[str, Any]) -> Page:
+    content["standard"] = _entry(content["standard"])
+    content["others"] = list(map(_entry, content["others"]))
+    content["panel"] = {
+        system: {metric: PanelScore(**score) for metric, score in scores.items()}
+        for system, scores in content["panel"].items()
+    }
+    return Page(**content)
+
+
+def _entry(content: dict[str, Any]) -> Entry:
+    for side in ("source", "reference"):
+        content[side] = content[side] and Fingerprint(**content[side])
+    for metric, measurement in content["measurements"].items():
+        records = {"tilt": Tilt(**measurement["tilt"]), "basis": Basis(measurement["basis"])}
+        content["measurements"][metric] = Measurement(**measurement | records)
+    return Entry(**content)

@@ -1,0 +1,1 @@
+"""Build the atlas from systems' results on public test sets."""
