@@ -28,7 +28,7 @@ lint: .venv-full/ready
 
 # Rebuild all of difficulty_metric/data but the demo: make bundle DATA=folder/with/wmt17/etc
 # FLORES is a folder with a text file for each language of FLORES-200.
-FIT = .venv-full/bin/difficulty-metric fit $(wildcard $(DATA)/wmt*/)
+FIT = .venv-full/bin/difficulty-metric fit $(wildcard $(DATA)/wmt*/) --flores $(FLORES)
 bundle: .venv-full/ready
 	$(if $(DATA),,$(error Set DATA to the folder that holds the WMT editions))
 	$(if $(wildcard $(FLORES)/*.txt),,$(error Set FLORES to the folder that holds FLORES-200's texts))

@@ -32,6 +32,9 @@ class Fit:
     head: str
     slope: float
     error: float
+    offsets: dict[str, list[float]] = field(default_factory=dict, metadata=stored.OPTIONAL)
+    """By pair, where systems ran on FLORES and on other test sets: what to add to an effect for
+    the head's misprediction of FLORES, and the error of that."""
 
 
 @dataclass
@@ -66,7 +69,7 @@ class Calibration:
     """Percentiles 0 to 100 of segments' difficulty, by source language and for 'all'."""
     triage: str = ""
     """The head that `difficulty` uses."""
-    standard: str = ""
+    standard: str = field(default="", metadata=stored.OPTIONAL)
     """The standard test set's name in the atlas; empty if it is the mean of the fitted ones."""
 
     @cached_property

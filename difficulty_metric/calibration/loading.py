@@ -56,7 +56,7 @@ def _read(path: Path) -> Calibration:
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(
             f"{path} is damaged or is not a calibration (format {version}; this release reads "
-            f"format {FORMAT}). Restore it, or run fit again."
+            f"up to format {FORMAT}). Restore it, or run fit again."
         ) from error
     calibration.hash = stated_checksum
     return calibration

@@ -7,8 +7,11 @@ from typing import Any, TypeVar
 from difficulty_metric.scoring.scales import Scale
 from difficulty_metric.storage import digest
 
-FORMAT = 1
+FORMAT = 2
 _KEY = "key"
+OPTIONAL = {"optional": True}
+"""The metadata of a field that format 1 lacks. It is stored only where it has a value, so that a
+file of format 1 keeps its checksum."""
 _READABLE_DEPTH = 4
 
 Record = TypeVar("Record")
@@ -23,7 +26,8 @@ def to_content(value: Any) -> Any:
     """A value as JSON data."""
     if is_dataclass(value):
         kind = {"kind": value.kind} if isinstance(value, Scale) else {}
-        return kind | {_key(f): to_content(getattr(value, f.name)) for f in fields(value)}
+        held = [f for f in fields(value) if f.metadata != OPTIONAL or getattr(value, f.name)]
+        return kind | {_key(f): to_content(getattr(value, f.name)) for f in held}
     if isinstance(value, dict):
         return {key: to_content(item) for key, item in value.items()}
     if isinstance(value, list):

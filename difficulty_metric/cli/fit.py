@@ -8,13 +8,16 @@ from difficulty_metric.cli.common import add_options, new_parser, print_result
 def main(argv: list[str]) -> None:
     parser = new_parser("fit", __doc__)
     parser.add_argument(
-        "data", nargs="+", metavar="DATA", help="mt-metrics-eval folder, runs table"
+        "data", nargs="+", metavar="DATA", help="mt-metrics-eval folder, collection, runs table"
     )
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the calibration")
     parser.add_argument("-l", "--language-pair", dest="pair", help="needed for a runs table")
     parser.add_argument("-m", "--metrics", nargs="+", help="default: all that the data has")
     parser.add_argument(
         "--estimator", default="surface", choices=["surface", "linguistic", "neural"]
+    )
+    parser.add_argument(
+        "--flores", metavar="FOLDER", help="FLORES-200 devtest, to be the standard test set"
     )
     parser.add_argument("--probe", metavar="MODEL", help="fit this probe's slope and error too")
     add_options(parser, "lower", "higher", "format", "encoding", "scheduler")
@@ -26,7 +29,7 @@ def main(argv: list[str]) -> None:
     from difficulty_metric.storage import check_writable, refuse_overwrite
 
     check_writable(args.output)
-    refuse_overwrite([args.output], args.data)
+    refuse_overwrite([args.output], [*args.data, *filter(None, [args.flores])])
     for path in args.data:
         if args.pair and os.path.isfile(path) and os.path.exists(args.output):
             listed = read_runs_and_paths(path, args.pair, encoding=args.encoding).paths
@@ -37,6 +40,7 @@ def main(argv: list[str]) -> None:
             args.pair,
             args.metrics,
             estimator=args.estimator,
+            flores=args.flores,
             probe=args.probe,
             lower_is_better=args.lower_is_better,
             higher_is_better=args.higher_is_better,

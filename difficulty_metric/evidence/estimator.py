@@ -4,9 +4,11 @@ import numpy as np
 
 from difficulty_metric.arrays import Array
 from difficulty_metric.calibration.calibration import Fit
-from difficulty_metric.calibration.heads import TOTAL, Aspects, Level, summed
+from difficulty_metric.calibration.heads import TOTAL, summed
+from difficulty_metric.evidence.levels import Baseline, mean_level, standard_baseline
 from difficulty_metric.evidence.prediction import predict
 from difficulty_metric.evidence.source import Context, Evidence, EvidenceSource, Provenance
+from difficulty_metric.features.languages import READABLE
 from difficulty_metric.inputs.checks.alignment import alignment_notes
 from difficulty_metric.inputs.runs import TestSet
 
@@ -24,34 +26,34 @@ _PROVENANCE = Provenance("estimator", "estimator")
 
 
 class Estimator(EvidenceSource):
-    """effect = slope * (weighted mean prediction - the standard test set's level)."""
+    """effect = slope * (weighted mean prediction - the baseline's level) + its offset."""
 
-    def __init__(self, context: Context, fit: Fit) -> None:
+    def __init__(self, context: Context, fit: Fit, baseline: Baseline) -> None:
         self.fit = fit
         self.head = context.calibration.heads[fit.head]
+        self.knows_standard = baseline.is_standard
+        self._baseline = baseline
         self._calibration = context.calibration
         self._metric = context.scored.metric
         self._limit = fit.slope * self.head.largest_gaps[TOTAL]
         if self.head.reads_reference:
             self._limit = min(self._limit, LARGEST_EFFECT * context.calibrated.noise.effect_sd)
-        standard = self.head.level(context.scored.pair)
-        self.knows_standard = standard is not None
-        self._level = standard or self._mean_level(context.scored.testsets)
 
     def evidence(self, testset: TestSet, lines: Array) -> Evidence:
         """The effect is bounded by what real test sets show. What lies beyond adds error."""
         slope = self.fit.slope
+        baseline = self._baseline
         weights = self._metric.weights(testset)[lines]
         shares = weights / weights.sum()
         gaps = {
-            aspect: values[lines] - self._level[aspect]
-            for aspect, values in self._predict(testset).items()
+            aspect: values[lines] - baseline.level[aspect]
+            for aspect, values in predict(self._calibration, self.fit.head, testset).items()
         }
         mean_gaps = {aspect: float(shares @ values) for aspect, values in gaps.items()}
-        total_gap = sum(mean_gaps.values())
-        effect = self.bounded(slope * total_gap)
-        excess = max(slope * self._excess(mean_gaps), abs(slope * total_gap - effect))
-        segment_effects = slope * summed(gaps)
+        unbounded = slope * sum(mean_gaps.values()) + baseline.offset
+        effect = self.bounded(unbounded)
+        excess = max(slope * self._excess(mean_gaps), abs(unbounded - effect))
+        segment_effects = slope * summed(gaps) + baseline.offset
         outside_note = (
             f"The text of {testset.name} lies outside the range that the calibration was "
             "fitted on. Its shift is bounded, and its intervals are wider."
@@ -59,34 +61,26 @@ class Estimator(EvidenceSource):
         notes = [outside_note] if excess else []
         if self.head.reads_reference:
             notes += alignment_notes(testset)
+        predicted = effect - baseline.offset
         return Evidence(
             effect,
-            error=float(np.linalg.norm([self.fit.error, SLOPE_ERROR * effect, excess])),
+            error=float(np.linalg.norm([self.fit.error, SLOPE_ERROR * predicted, excess])),
             provenance=_PROVENANCE,
             influences=shares * (segment_effects - shares @ segment_effects),
             segment_effects=segment_effects,
             aspects={aspect: slope * gap for aspect, gap in mean_gaps.items()},
             notes=notes,
+            shared_errors={_PROVENANCE.kind: baseline.error} if baseline.error else {},
         )
 
     def bounded(self, effect: float) -> float:
         """An effect held to what real test sets show, and to the largest that was fitted."""
-        return min(max(effect, -self._limit), self._limit)
-
-    def _predict(self, testset: TestSet) -> Aspects:
-        return predict(self._calibration, self.fit.head, testset)
+        offset = self._baseline.offset
+        return min(max(effect, offset - self._limit), offset + self._limit)
 
     def _excess(self, gaps: dict[str, float]) -> float:
         """How far any aspect lies beyond the fitted test sets; 0 within them."""
         return max(0.0, *(abs(gap) - self.head.largest_gaps[name] for name, gap in gaps.items()))
-
-    def _mean_level(self, testsets: list[TestSet]) -> Level:
-        levels = []
-        for testset in testsets:
-            weights = self._metric.weights(testset)
-            aspects = self._predict(testset)
-            levels.append({name: np.average(aspects[name], weights=weights) for name in aspects})
-        return {name: float(np.mean([level[name] for level in levels])) for name in levels[0]}
 
 
 def find_estimators(context: Context) -> list[Estimator]:
@@ -94,38 +88,96 @@ def find_estimators(context: Context) -> list[Estimator]:
     fit = _best_fit(context)
     if context.has_calibration:
         context.notes += _notes(context, fit)
-    return [Estimator(context, fit)] if fit else []
+    return [Estimator(context, fit, _baseline(context, fit))] if fit else []
 
 
 def _best_fit(context: Context) -> Fit | None:
-    heads = context.calibration.heads
-    fits = [
-        fit
-        for fit in context.calibrated.fits
-        if context.scored.have_references or not heads[fit.head].reads_reference
-    ]
-    if context.alone:
-        # One run needs a standard test set, so a fit that has one goes before a better fit.
-        fits = [fit for fit in fits if heads[fit.head].level(context.scored.pair)] or fits
+    fits = _usable_fits(context)
+    is_one_testset = context.alone
+    if context.calibration.standard:
+        is_one_testset = len(context.scored.testsets) == 1
+    if is_one_testset:
+        # One test set needs a standard one, so a fit that has it goes before a better fit.
+        placed = [fit for fit in fits if standard_baseline(context, fit)]
+        fits = placed if placed or context.calibration.standard else fits
     return next((fit for fit in fits if fit.slope), None)
+
+
+def _usable_fits(context: Context) -> list[Fit]:
+    """Those whose heads have the texts that they read, in languages that they can read."""
+    unreadable = _unreadable(context)
+    if context.scored.pair.source in unreadable:
+        return []
+    can_read_references = context.scored.have_references and not unreadable
+    heads = context.calibration.heads
+    fits = context.calibrated.fits
+    return [fit for fit in fits if can_read_references or not heads[fit.head].reads_reference]
+
+
+def _unreadable(context: Context) -> list[str]:
+    """The pair's languages that the features misread. One's own fit has shown what it can read."""
+    pair = context.scored.pair
+    if not context.calibration.standard:
+        return []
+    return [own for own, code in zip(pair, pair.in_flores, strict=True) if code not in READABLE]
+
+
+def _baseline(context: Context, fit: Fit) -> Baseline:
+    """The standard test set, or else the mean of these, tied to FLORES by their sources."""
+    if standard := standard_baseline(context, fit):
+        return standard
+    level = mean_level(context, fit)
+    if not context.calibration.standard:
+        return Baseline(level, is_standard=False)
+    for other in _usable_fits(context):
+        if other.slope and (standard := standard_baseline(context, other)):
+            by_source = Estimator(context, other, standard)
+            pieces = [by_source.evidence(t, np.arange(len(t))) for t in context.scored.testsets]
+            offset = np.mean([piece.effect for piece in pieces])
+            # The test sets may be of one kind, so their mean is taken to err as much as one.
+            own_error = np.mean([piece.error for piece in pieces])
+            return Baseline(level, float(offset), float(np.hypot(own_error, standard.error)))
+    return Baseline(level, 0.0, float(np.sqrt(2) * context.calibrated.noise.effect_sd))
 
 
 def _notes(context: Context, fit: Fit | None) -> list[str]:
     scored = context.scored
     name = scored.metric.name
-    if fit:
-        if scored.metric.needs_reference and not scored.have_references:
-            return [f"Without every reference, {name}'s shifts rest on the source alone."]
+    if not any(other.slope for other in context.calibrated.fits):
+        return [_no_help_note("this estimator", name)]
+    if unreadable := _unreadable(context):
+        outcome = f"{name}'s shifts rest on the source alone"
+        if not fit:
+            outcome = f"its shift for {name} is zero, and the interval allows for that"
+        return [f"The estimator cannot read '{unreadable[0]}', so {outcome}."]
+    if not fit:
+        note = _no_help_note("the source alone", name)
+        if scored.have_references:
+            note = (
+                f"The calibration has no {_missing(context)} for {scored.pair}. {note} A "
+                "leaderboard can still compare two test sets, with their references."
+            )
+        return [note]
+    heads = context.calibration.heads
+    if heads[fit.head].reads_reference:
         return []
-    another_fit_helps = any(other.slope for other in context.calibrated.fits)
-    note = (
-        f"On held-out test sets {'the source alone' if another_fit_helps else 'this estimator'} "
-        f"did not help {name}, so it adds no shift. The intervals still cover what a test set "
-        "can do to a score."
+    prefers_reference = any(heads[other.head].reads_reference for other in context.calibrated.fits)
+    if not scored.have_references and (scored.metric.needs_reference or prefers_reference):
+        return [f"Without every reference, {name}'s shifts rest on the source alone."]
+    if context.calibration.standard and prefers_reference:
+        return [
+            f"The calibration has no {_missing(context)} for {scored.pair}, so {name}'s shift "
+            "rests on the source alone. A leaderboard of two test sets uses their references too."
+        ]
+    return []
+
+
+def _missing(context: Context) -> str:
+    return "measure of FLORES's reference" if context.calibration.standard else "standard test set"
+
+
+def _no_help_note(what: str, metric: str) -> str:
+    return (
+        f"On held-out test sets {what} did not help {metric}, so it adds no shift. The intervals "
+        "still cover what a test set can do to a score."
     )
-    if another_fit_helps and scored.have_references:
-        note = (
-            f"The calibration has no standard test set for {scored.pair}. {note} A leaderboard "
-            "can still compare two test sets, with their references."
-        )
-    return [note]

@@ -27,6 +27,8 @@ class FeatureSet:
     threaded: bool = False
     training_segments: int | None = None
     """How many segments of each test set are fitted on, if measuring all would take too long."""
+    public_segments: int = 1100
+    """The same for FLORES and a collection's test sets, of which there are many."""
 
     def check(self, language: str) -> None:
         """Stop if the set cannot measure this source language."""
@@ -54,7 +56,7 @@ FEATURE_SETS = {
     "linguistic": FeatureSet(
         _linguistic, 2e-5, source_language="en", reads_reference=False, training_segments=1100
     ),
-    "neural": FeatureSet(_neural, 3e-5, threaded=True, training_segments=550),
+    "neural": FeatureSet(_neural, 3e-5, threaded=True, training_segments=300, public_segments=250),
 }
 
 

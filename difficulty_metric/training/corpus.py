@@ -22,6 +22,10 @@ class ScoredTestSet:
     """By metric."""
     synthetic: bool = False
     """Whether it was made from another, so that it teaches weights but tests nothing."""
+    published: dict[str, dict[str, float]] = field(default_factory=dict)
+    """By metric and system, scores on the whole test set, of which `testset` may be a sample."""
+    edition: str = ""
+    """Its own, if the corpus spans several."""
 
     def part(self, name: str, lines: Sequence[int], standard_size: float) -> "ScoredTestSet":
         tables = {

@@ -7,6 +7,7 @@ import numpy as np
 from difficulty_metric.arrays import Array
 from difficulty_metric.features.feature import Features
 from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.languages import Pair
 from difficulty_metric.scoring.definition import Definition
 
 
@@ -45,6 +46,9 @@ class Response:
     segment_variance: float
     """The systems' median variance of a segment's score."""
     typical_score: float
+    has_segments: bool = True
+    """False if there are only corpus scores. Then all `values` are the effect, and what is said
+    of sampling and segments is NaN."""
 
     @property
     def segment_sd(self) -> float:
@@ -60,14 +64,14 @@ class LinkedGroup:
     responses: list[Response]
     residual_freedom: int
     higher_is_better: bool
+    corpus: str
+    """The edition, runs table or collection that it is from."""
+    is_public: bool = False
+    """Whether its effects are of whole public test sets, of which samples were measured."""
 
     @property
     def metric(self) -> str:
         return self.definition.name
-
-    @property
-    def edition(self) -> str:
-        return self.responses[0].measured.edition
 
     @property
     def real_responses(self) -> list[Response]:
@@ -78,7 +82,14 @@ class LinkedGroup:
 class TrainingData:
     testsets: list[MeasuredTestSet] = field(default_factory=list)
     groups: list[LinkedGroup] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What was assumed of the scores, or done to them."""
+
+    @property
+    def pairs(self) -> set[Pair]:
+        return {measured.testset.pair for measured in self.testsets}
 
     def extend(self, other: "TrainingData") -> None:
         self.testsets += other.testsets
         self.groups += other.groups
+        self.notes += other.notes

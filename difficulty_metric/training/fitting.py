@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 from difficulty_metric.calibration.calibration import (
+    FLORES,
     QUALITY,
     TRIAGE,
     Calibration,
@@ -23,6 +24,7 @@ from difficulty_metric.training.heads import FeatureFilter, rounded
 from difficulty_metric.training.held_out import Contrast, error_ratio
 from difficulty_metric.training.noise import estimate_noise, unexplained_sd
 from difficulty_metric.training.regression import Regression
+from difficulty_metric.training.standard import StandardTestSet
 from difficulty_metric.training.validation import CrossValidation, Validation
 from difficulty_metric.training.verdict import beats_not_adjusting
 
@@ -35,21 +37,31 @@ class _HeadKey(NamedTuple):
 
 
 def fit_calibration(
-    training: TrainingData, features: str, only: FeatureFilter = lambda feature: True
+    training: TrainingData,
+    features: str,
+    only: FeatureFilter = lambda feature: True,
+    standard: StandardTestSet | None = None,
 ) -> FitResult:
-    """Fit every metric that has data, on the features that `only` lets through."""
+    """Fit every metric that has data, on the features that `only` lets through.
+
+    Without a `standard`, a pair's standard test set is the mean of its fitted ones.
+    """
     if not training.groups:
         raise InputError(
             "There is nothing to fit on. It takes systems' outputs with a reference, or segment "
             "scores, on test sets of at least 10 segments."
         )
     calibration = Calibration(features, sorted({m.edition for m in training.testsets}))
-    result = FitResult(calibration)
+    calibration.standard = FLORES if standard else ""
+    result = FitResult(calibration, notes=list(dict.fromkeys(training.notes)))
     for key, groups in sorted(_groups_by_head(training.groups).items()):
         regression = heads.make_regression(groups, not key.source_only, only)
-        calibration.heads[key.name] = heads.make_head(
+        head = heads.make_head(
             regression, regression.coefficients(), not key.source_only, training.testsets
         )
+        if standard:
+            head = heads.with_standard(head, standard, groups[0].definition.kind is Kind.OVERLAP)
+        calibration.heads[key.name] = head
         _fit_metrics(key.name, regression, groups, result)
 
     if judged := [group for group in training.groups if group.definition.kind is Kind.HUMAN]:

@@ -12,6 +12,7 @@ from difficulty_metric.calibration.heads import TOTAL, Head, LinearHead, summed
 from difficulty_metric.features.feature import Feature, Use
 from difficulty_metric.training.data import LinkedGroup, MeasuredTestSet
 from difficulty_metric.training.regression import Regression
+from difficulty_metric.training.standard import StandardTestSet
 
 LEAST_LARGEST_GAP = 0.5
 """In segment deviations. An aspect that hardly varied in fitting may still vary this much."""
@@ -61,6 +62,15 @@ def make_head(
     head = LinearHead(reads_reference=reads_reference, weights=weights, unspaced=unspaced)
     _set_levels(head, standard)
     return head
+
+
+def with_standard(head: Head, standard: StandardTestSet, by_length: bool) -> Head:
+    """The head with FLORES's levels in place of those of the fitted test sets."""
+    levels = {
+        key: dict(zip(level, rounded(list(level.values())), strict=True))
+        for key, level in standard.levels(head, by_length).items()
+    }
+    return replace(head, levels=levels)
 
 
 def make_triage_head(

@@ -82,7 +82,7 @@ def _interaction_square(group: LinkedGroup) -> _Square:
         for r in group.responses
     ]
     return _Square(
-        group.edition,
+        group.corpus,
         freedom=len(group.real_responses) - 1.0,
         observed=residual_squares / group.residual_freedom,
         from_sampling=float(np.mean(own_sampling)),

@@ -12,8 +12,9 @@ FORMAT_1 = Path(__file__).with_name("format-1.json")
 
 def test_a_stored_file_of_format_1_opens_whole_and_gives_the_same_score(tmp_path):
     """The file and these numbers must never be regenerated."""
+    stored = json.loads(FORMAT_1.read_text())
     load_calibration(FORMAT_1).save(tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_text()) == json.loads(FORMAT_1.read_text())
+    assert json.loads((tmp_path / "again.json").read_text()) == stored | {"format": 2}
     texts = {"hypothesis": demo("manual.baseline"), "references": [demo("manual.de")]}
     result = adjust(demo("manual.en"), "en-de", **texts, estimator=FORMAT_1)
     assert result.shift == pytest.approx(-9.0232, abs=1e-3)
