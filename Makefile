@@ -5,7 +5,7 @@ TORCH = torch==2.13.0
 WORDNET ?= /usr/share/wordnet
 FLORES ?= $(DATA)/flores200
 
-.PHONY: demo test test-comet lint bundle
+.PHONY: demo test test-comet lint bundle atlas
 
 demo: .venv/ready
 	.venv/bin/difficulty-metric demo

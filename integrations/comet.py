@@ -11,6 +11,7 @@ from typing import Any
 
 from difficulty_metric import parallel
 from difficulty_metric.arrays import Array
+from difficulty_metric.atlas.atlas import AtlasChoice
 from difficulty_metric.calibration.calibration import Calibration
 from difficulty_metric.calibration.loading import load_calibration
 from difficulty_metric.commands.adjust import adjust
@@ -162,8 +163,12 @@ class AdjustedComet:
         pair: str,
         name: str | None = None,
         estimator: StrPath | Calibration = "surface",
+        *,
+        atlas: AtlasChoice = "bundled",
+        relative_to: str | None = None,
     ) -> None:
         self.model, self.pair = model, str(parse_pair(pair))
+        self.atlas, self.relative_to = atlas, relative_to
         self.name, self.calibration = name, load_calibration(estimator)
 
     @cached_property
@@ -201,6 +206,8 @@ class AdjustedComet:
             scores=prediction.scores,
             documents=documents,
             estimator=self.calibration,
+            atlas=self.atlas,
+            relative_to=self.relative_to,
         )
         adjustment.notes += cut_notes(records, "the output")
         prediction["adjusted_system_score"] = adjustment.adjusted

@@ -25,7 +25,7 @@ from difficulty_metric.storage import DATA, StrPath, write_whole
 FORMAT = 1
 BUNDLED = DATA / "atlas.zip"
 _MAX_BYTES = 200_000_000
-_DIGITS = 4
+_DIGITS = 5
 _ANY_PAIR = "any-pair.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, AttributeError)
 
@@ -54,6 +54,7 @@ class Atlas:
         any_pair: Page,
         standard_texts: Mapping[str, Sequence[Fingerprint]],
         scales: Mapping[str, Scale],
+        usual_levels: Mapping[str, float],
         calibration: str,
     ) -> "Atlas":
         """`any_pair` serves pairs without a page, and `standard_texts` are by language."""
@@ -61,6 +62,7 @@ class Atlas:
             "format": FORMAT,
             "standard": any_pair.standard.name,
             "calibration": calibration,
+            "usual_levels": dict(usual_levels),
             "scales": {name: {"kind": s.kind, **asdict(s)} for name, s in scales.items()},
         }
         members: dict[str, Any] = {"atlas.json": header, _ANY_PAIR: asdict(any_pair)}
@@ -114,6 +116,8 @@ class Atlas:
         self.standard: str = content["standard"]
         self.calibration: str = content["calibration"]
         """The hash of the calibration that made the entries' predictions."""
+        self.usual_levels: dict[str, float] = content["usual_levels"]
+        """By metric, a middling value, for pairs whose page has no level of the panel."""
         self.scales = {
             metric: SCALES[scale.pop("kind")](**scale)
             for metric, scale in content["scales"].items()

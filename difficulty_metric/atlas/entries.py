@@ -112,8 +112,8 @@ class Page:
     """By system and metric."""
     settings: dict[str, dict[str, str]] = field(default_factory=dict)
     """By metric, the settings that it was measured with."""
-    typical_scores: dict[str, float] = field(default_factory=dict)
-    """By metric, the panel's median score on the standard test set."""
+    panel_levels: dict[str, float] = field(default_factory=dict)
+    """By metric, the panel's median value on the standard test set."""
 
     @property
     def entries(self) -> list[Entry]:

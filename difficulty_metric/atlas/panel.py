@@ -24,6 +24,7 @@ SERVICES = ("google", "microsoft", "bergamot-tiny", "bergamot-base", "bergamot-b
 """The systems whose makers change them under one name."""
 
 _OTHER_NAMES = {"nllb-600m": "nllb", "nllb-200-distilled-600m": "nllb", "opus-mt": "opusmt"}
+_OPUS_CODES = {"fil": "tl"}
 _AUTOMATIC = ("t5-small", "opusmt")
 """In order of preference, before NLLB. Both are a tenth of its size, and the atlas's t5-small was
 run just as a probe is."""
@@ -61,4 +62,5 @@ def automatic_probe(pair: Pair, atlas: Atlas | None) -> str:
 
 
 def _model(system: str, pair: Pair) -> str:
-    return MODELS[system].format(source=pair.source, target=pair.target)
+    source, target = (_OPUS_CODES.get(language, language) for language in pair)
+    return MODELS[system].format(source=source, target=target)

@@ -1,4 +1,4 @@
-"""Copy two small test sets into a folder, and run the flag and a leaderboard on them, offline."""
+"""Copy a small example into a folder, and run the flag and two leaderboards on it, offline."""
 
 import subprocess
 import sys
@@ -9,6 +9,11 @@ from difficulty_metric.errors import InputError
 
 _FLAG = "-l en-de -m bleu chrf ter --source {0}.en.txt --adjust -f text -sh -q"
 _STEPS = {
+    "Four real systems' published BLEU, each on another year of WMT. The raw order is the reverse "
+    "of their real one on FLORES, in the last column of published.csv. The atlas restores it:": (
+        "leaderboard published.csv -l en-de"
+    ),
+    "The rest is model-written, the outputs too, on two test sets that the atlas does not know.\n"
     "One system, baseline, scores high on an easy test set:": (
         "sacrebleu manual.de.txt -i manual.baseline.txt " + _FLAG.format("manual")
     ),
@@ -28,7 +33,7 @@ def main(argv: list[str]) -> None:
     folder = parser.parse_args(argv).folder
 
     _copy_files(folder)
-    print(f"The files are in {folder}. They are model-written, the outputs too: see its README.md.")
+    print(f"The files are in {folder}. Its README.md says where they come from.")
     for text, command in _STEPS.items():
         print(f"\n{text}\n$ difficulty-metric {command}", flush=True)
         process = subprocess.run(

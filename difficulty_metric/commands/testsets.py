@@ -8,7 +8,7 @@ from difficulty_metric.atlas.atlas import Atlas, AtlasChoice, load_atlas
 from difficulty_metric.atlas.entries import Entry, deviation
 from difficulty_metric.equating.student import Z95
 from difficulty_metric.errors import InputError
-from difficulty_metric.languages import UNKNOWN_PAIR, Pair, parse_pair
+from difficulty_metric.languages import Pair, parse_pair
 from difficulty_metric.report.testsets import KnownTestSet, KnownTestSets
 from difficulty_metric.scoring.definition import Direction
 from difficulty_metric.scoring.definitions import find_definition
@@ -58,9 +58,9 @@ def _row(entry: Entry, pair: Pair, metric: str, atlas: Atlas) -> KnownTestSet:
     measurement = entry.measurements[metric]
     scale = atlas.scales[metric]
     sign = -1 if find_definition(metric).direction is Direction.ERRORS else 1
-    typical_scores = atlas.page(UNKNOWN_PAIR).typical_scores | atlas.page(pair).typical_scores
-    on_standard = sign * typical_scores[metric]
-    effect = measurement.effect + measurement.tilt.at(float(scale.link(on_standard)))
+    level = atlas.page(pair).panel_levels.get(metric, atlas.usual_levels[metric])
+    on_standard = float(scale.unlink(level))
+    effect = measurement.effect + measurement.tilt.at(level)
     raw = float(scale.moved(on_standard, effect))
     margin = Z95 * deviation(measurement.errors)
     ends = sign * (scale.moved(on_standard, np.array([-margin, margin])) - raw) + 0.0

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from difficulty_metric.arrays import Array
-from difficulty_metric.atlas.entries import Basis, Measurement, deviation
+from difficulty_metric.atlas.entries import Basis, Measurement, Page, deviation
 from difficulty_metric.atlas.recognition import SAME_SHARE, Match, recognise
 from difficulty_metric.evidence.source import (
     Context,
@@ -67,12 +67,19 @@ class Known(EvidenceSource):
         if self._has_other_settings() and not is_standard:
             interaction = deviation(measurement.interactions)
             error = float(np.hypot(OTHER_SETTINGS_ERROR * measurement.effect, interaction))
+        measured = Measured(
+            name,
+            interaction_share=0.0,
+            interactions=measurement.interactions,
+            tilt=measurement.tilt,
+            panel_level=self._page.panel_levels.get(self._metric or ""),
+        )
         return Evidence(
             measurement.effect,
             error,
             Provenance("atlas", f"atlas: {name}{_QUALIFIERS[measurement.basis]}"),
             shared_errors=measurement.errors,
-            measured=Measured(name, True, 0.0, measurement.interactions, measurement.tilt),
+            measured=measured,
         )
 
     def _of_part(self, match: Match, whole: Evidence, testset: TestSet, lines: Array) -> Evidence:
@@ -107,10 +114,14 @@ class Known(EvidenceSource):
             return measurement.prediction
         return None
 
+    @property
+    def _page(self) -> Page:
+        assert self._context.atlas
+        return self._context.atlas.page(self._context.scored.pair)
+
     def _has_other_settings(self) -> bool:
         scored = self._context.scored
-        assert self._context.atlas
-        measured_with = self._context.atlas.page(scored.pair).settings.get(self._metric or "", {})
+        measured_with = self._page.settings.get(self._metric or "", {})
         compared = measured_with.keys() & scored.settings.keys() - _HARMLESS_SETTINGS
         return any(measured_with[key] != scored.settings[key] for key in compared)
 

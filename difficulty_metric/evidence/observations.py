@@ -1,5 +1,6 @@
 """Observations: runs, and what relative sources say, as values on the metric's scale."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -9,6 +10,7 @@ from difficulty_metric.evidence.placing import PlacedRun
 from difficulty_metric.evidence.prior import Prior
 from difficulty_metric.evidence.source import Context, EvidenceSource, Provenance
 from difficulty_metric.evidence.views import Views
+from difficulty_metric.evidence.weakness import LARGEST_WEAKNESS
 from difficulty_metric.inputs.runs import Run
 from difficulty_metric.scoring.influence import influence
 
@@ -17,6 +19,9 @@ WEAK_SHARE = 0.6
 proportion, since a point or two is then a large ratio."""
 LARGEST_INTERACTION_SCALE = 20.0
 """Keeps a score of 0 finite. Such a system then counts for almost nothing."""
+UNLIKE_PANEL_DISTANCE = 2.0
+"""The atlas's interactions are those of the panel's middling systems. One that lies this many
+deviations of a test set's effect from them, either way, has twice their variance."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ def observe_runs(
             placed.view,
             value - gain,
             influences,
-            _interaction_scale(signed, context),
+            max(_interaction_scale(signed, context), _unlike_panel(value, prior, context)),
             run=placed.scored.run,
             may_link=placed.scored.run not in trust.broken,
             is_suspect=placed.scored.run in trust.suspect,
@@ -103,6 +108,15 @@ def observe_source(
             )
             observations.append(observation)
     return observations
+
+
+def _unlike_panel(value: float, prior: Prior, context: Context) -> float:
+    if prior.measured is None or prior.measured.panel_level is None:
+        return 1.0
+    distance = (
+        value - prior.effect - prior.measured.panel_level
+    ) / context.calibrated.noise.effect_sd
+    return min(math.hypot(1, distance / UNLIKE_PANEL_DISTANCE), LARGEST_WEAKNESS)
 
 
 def _interaction_scale(signed: float, context: Context) -> float:

@@ -37,6 +37,8 @@ class Measured:
     interactions: Mapping[str, float] = field(default_factory=dict)
     """As loadings, like `Evidence.shared_errors`."""
     tilt: Tilt = field(default_factory=Tilt)
+    panel_level: float | None = None
+    """Those systems' median value on the standard test set."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,20 @@
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
-COMMANDS = ["demo", "leaderboard", "difficulty", "posteditese", "correlate", "tagmodel", "fit"]
+COMMANDS = [
+    "demo",
+    "leaderboard",
+    "testsets",
+    "difficulty",
+    "posteditese",
+    "correlate",
+    "tagmodel",
+    "fit",
+]
 
 
 def test_help_lists_every_command_and_imports_nothing_heavy(cli):
@@ -24,7 +34,10 @@ def test_the_default_path_imports_no_heavy_library(cli, sample):
 
 def test_the_demo_runs_twice_and_spares_other_files(cli, tmp_path):
     for _ in range(2):
-        assert "adj-TER" in cli("demo", cwd=tmp_path).stdout
+        printed = cli("demo", cwd=tmp_path).stdout
+        assert "adj-TER" in printed
+    in_real_order = ["google", "bergamot-tiny", "opus-mt", "nllb-600m"]
+    assert re.findall(r"^[\d-]+ +(\S+)", printed, re.M)[1:5] == in_real_order
     assert "fluent" in (tmp_path / "demo" / "leaderboard.html").read_text(encoding="utf-8")
     (tmp_path / "demo" / "runs.csv").write_text("mine")
     assert "in the way" in cli("demo", cwd=tmp_path, status=2).stderr

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from difficulty_metric.atlas.atlas import Atlas
-from difficulty_metric.atlas.entries import Entry, Page
+from difficulty_metric.atlas.entries import Entry, Page, PanelScore
 from difficulty_metric.atlas.fingerprint import Fingerprint, segment_hashes
 from difficulty_metric.atlas.lookup import STANDARD_SEGMENTS
 from difficulty_metric.atlas.recognition import SAME_SHARE
@@ -18,8 +18,10 @@ from difficulty_metric.scoring.definitions import find_definition
 from difficulty_metric.training.atlas.predictions import Predictions
 from difficulty_metric.training.atlas.relatives import Linker, Measurements, reference_interactions
 from difficulty_metric.training.atlas.results import METRICS, Results, Scores, standard_settings
+from difficulty_metric.training.atlas.series import to_value
 from difficulty_metric.training.atlas.standings import standings
 from difficulty_metric.training.atlas.wholes import Wholes
+from difficulty_metric.training.collection import family_of
 
 
 @dataclass
@@ -63,16 +65,14 @@ def build_atlas(material: Material) -> Atlas:
             others=[own[name] for name in sorted(own)],
             panel=panels.get(pair, {}),
             settings=standard_settings(pair),
-            typical_scores=_typical_scores(on_standard.get(pair)),
+            panel_levels=_panel_levels(panels.get(pair, {})),
         )
     return Atlas.of(
         pages,
-        any_pair=Page(
-            standard=_standard_entry(UNKNOWN_PAIR, wholes),
-            typical_scores={name: abs(noise.typical_score) for name, noise in noises.items()},
-        ),
+        any_pair=Page(standard=_standard_entry(UNKNOWN_PAIR, wholes)),
         standard_texts=material.standard_texts,
         scales={metric: find_definition(metric).scale for metric in METRICS},
+        usual_levels={name: to_value(name, abs(own.typical_score)) for name, own in noises.items()},
         calibration=material.calibration.hash,
     )
 
@@ -168,6 +168,13 @@ def _is_same(results: Results, entry: Entry) -> bool:
     return True
 
 
-def _typical_scores(on_standard: Results | None) -> dict[str, float]:
-    scores = on_standard.computed | on_standard.published if on_standard else {}
-    return {metric: float(np.median(list(own.values()))) for metric, own in scores.items()}
+def _panel_levels(panel: Mapping[str, Mapping[str, PanelScore]]) -> dict[str, float]:
+    """The median over families, each at its own median."""
+    values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for system, scores in panel.items():
+        for metric, score in scores.items():
+            values[metric][family_of(system)].append(score.value)
+    return {
+        metric: float(np.median(list(map(np.median, by_family.values()))))
+        for metric, by_family in values.items()
+    }

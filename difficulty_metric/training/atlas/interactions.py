@@ -18,6 +18,7 @@ from difficulty_metric.training.atlas.series import Value
 FACTOR_FREEDOM = 6
 """A factor is pulled towards its prior by so many degrees of freedom: about what one test set of
 two pairs gives."""
+_LIKE_WMT = ("wmt", "flores")
 _ROUNDS = 8
 
 Key = TypeVar("Key", bound=Hashable)
@@ -48,10 +49,21 @@ def estimate_interactions(
         observed, expected = np.sum(list(sums.values()), axis=0)
         current.variance *= observed / expected
         by_name = [(name, own) for (_, name), own in _surprises(values, current).items()]
-        _update(current.by_name, prior.by_name, by_name)
+        _update(current.by_name, _by_kind(current.by_name, by_name) | prior.by_name, by_name)
         by_pair = [(pair, own) for (pair, _), own in _surprises(values, current).items()]
         _update(current.by_pair, prior.by_pair, by_pair)
     return current
+
+
+def _by_kind(
+    factors: Mapping[str, float], surprises: Sequence[tuple[str, tuple[float, float]]]
+) -> dict[str, float]:
+    """For test sets unlike WMT's, their common factor. One family alone ran on some of them."""
+    unlike = [(name, own) for name, own in surprises if not name.startswith(_LIKE_WMT)]
+    measured = sum(factors.get(name, 1.0) * observed for name, (observed, _) in unlike)
+    freedom = sum(expected for _, (_, expected) in unlike)
+    common = (measured + FACTOR_FREEDOM) / (freedom + FACTOR_FREEDOM)
+    return {name: common for name, _ in unlike}
 
 
 def _surprises(

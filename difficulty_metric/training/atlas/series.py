@@ -47,7 +47,7 @@ def to_value(metric: str, score: float) -> float:
 def values_of(pair: Sequence[Results], metric: str) -> list[Value]:
     """Every score, once. An online system that changed between two evaluations is two versions."""
     changed = {system for results in pair for system in changed_systems(results)}
-    broken = _broken_systems(pair)
+    broken = broken_systems(pair)
     values = []
     for results in pair:
         computed = results.computed.get(metric, {})
@@ -61,7 +61,7 @@ def values_of(pair: Sequence[Results], metric: str) -> list[Value]:
     return [value for value in values if value.system not in broken]
 
 
-def _broken_systems(pair: Sequence[Results]) -> set[str]:
+def broken_systems(pair: Sequence[Results]) -> set[str]:
     bleu = next((r.published.get("bleu", {}) for r in pair if r.name == FLORES), {})
     least = WORKING_BLEU * np.median(list(bleu.values()) or [0])
     return {system for system, score in bleu.items() if score < least}

@@ -10,7 +10,7 @@ from difficulty_metric.atlas.panel import MODELS, SERVICES
 from difficulty_metric.languages import Pair
 from difficulty_metric.training.atlas.borrowing import Example, Relations
 from difficulty_metric.training.atlas.results import METRICS, Results, Scores
-from difficulty_metric.training.atlas.series import changed_systems, to_value
+from difficulty_metric.training.atlas.series import broken_systems, changed_systems, to_value
 
 UNMEASURED_GAP = 0.05
 """Between two runs of a system, on BLEU's scale, if the data has no two: about what drift shows."""
@@ -33,13 +33,14 @@ def standings(
     drift = _drift(list(on_standard.values()))
     lab_gap = _lab_gap(list(on_standard.values()))
     # A gap is measured in BLEU. In another metric it grows as the gaps between systems do.
-    ratios = {metric: _ratio_to_bleu(examples, metric) for metric in METRICS}
+    metrics = [metric for metric in METRICS if any(metric in e.known for e in examples)]
+    ratios = {metric: _ratio_to_bleu(examples, metric) for metric in metrics}
 
     panels: dict[Pair, dict[str, dict[str, PanelScore]]] = {}
     for pair, own in values.items():
         for system in own.keys() & {*MODELS, *SERVICES}:
             scores = panels.setdefault(pair, {}).setdefault(system, {})
-            for metric in METRICS:
+            for metric in metrics:
                 gap = ratios[metric] * (drift if system in SERVICES else lab_gap)
                 if score := _score(system, metric, own, relations):
                     scores[metric] = PanelScore(score.value, float(np.hypot(score.error, gap)))
@@ -53,10 +54,12 @@ def _values(results: Results, own_runs: Scores) -> Values:
     Helsinki's run of the same model is correct.
     """
     values: Values = {}
+    broken = broken_systems([results])
     for scores in (results.published, results.computed, own_runs):
         for metric, by_system in scores.items():
             for system, score in by_system.items():
-                values.setdefault(system, {})[metric] = to_value(metric, score)
+                if system not in broken:
+                    values.setdefault(system, {})[metric] = to_value(metric, score)
     of_mozilla = values.pop(_MOZILLA_NLLB, {})
     is_correct = results.testset.pair.source == "en"
     if of_nllb := (of_mozilla if is_correct else {}) | values.pop(_HELSINKI_NLLB, {}):
