@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.files import InputFile
@@ -46,22 +46,6 @@ def read_table(file: InputFile, required: Sequence[str]) -> list[Row]:
     if not rows:
         raise InputError(f"{file} has a header but no rows.")
     return rows
-
-
-def spaced_header(file: InputFile) -> list[str]:
-    """The column names, in lower case, of a table whose cells stand between spaces."""
-    return next((line.lower().split() for line in file.table_lines if line.strip()), [])
-
-
-def read_spaced_table(file: InputFile, names: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
-    """For each row of such a table, where it is and its cells in the named columns."""
-    columns = [spaced_header(file).index(name) for name in names]
-    rows = [(n, line.split()) for n, line in enumerate(file.table_lines, 1) if line.strip()]
-    for number, cells in rows[1:]:
-        where = f"{file}, line {number}"
-        if len(cells) <= max(columns):
-            raise InputError(f"{where}: fewer columns than the header has.")
-        yield where, [cells[column] for column in columns]
 
 
 def _column_name(cell: str) -> str:

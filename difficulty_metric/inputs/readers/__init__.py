@@ -24,8 +24,7 @@ READERS = [
     # Segment scores
     "difficulty_metric.inputs.readers.comet_json",
     "difficulty_metric.inputs.readers.comet_printed",
-    "difficulty_metric.inputs.readers.direct_assessment",
-    "difficulty_metric.inputs.readers.mqm_averages",
+    "difficulty_metric.inputs.readers.spaced_ratings",
     "difficulty_metric.inputs.readers.score_table",
     "difficulty_metric.inputs.readers.plain_scores",
     # Runs
