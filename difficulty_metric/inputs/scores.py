@@ -2,14 +2,16 @@
 
 import math
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import PureWindowsPath
 from statistics import fmean
 from typing import NamedTuple
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.files import InputFile
+from difficulty_metric.inputs.names import loose_spelling
 from difficulty_metric.storage import StrPath
 
 Scores = dict[str, list[float | None]]
@@ -66,19 +68,33 @@ def place_ratings(ratings: Iterable[Rating], file: InputFile, segments: int) -> 
             raise InputError(f"{rating.where}: the system is not named.")
         score = parse_score(rating.score, rating.where)
         if score is not None:
-            by_system[rating.system][int(number[1]) - 1].append(score)
+            system = unicodedata.normalize("NFC", rating.system)
+            by_system[system][int(number[1]) - 1].append(score)
     if not by_system:
         raise InputError(f"{file} holds no scores.")
+    _refuse_two_spellings(by_system, file)
     return {
         system: [fmean(by_line[line]) if line in by_line else None for line in range(segments)]
         for system, by_line in by_system.items()
     }
 
 
+def _refuse_two_spellings(by_system: Mapping[str, Mapping[int, object]], file: InputFile) -> None:
+    """Two names that look alike, and share no segment, are one system's."""
+    first_spellings: dict[str, str] = {}
+    for system, by_line in by_system.items():
+        first = first_spellings.setdefault(loose_spelling(system), system)
+        if first != system and by_line.keys().isdisjoint(by_system[first]):
+            raise InputError(
+                f"{file} has some segments' scores under {first!r} and others' under {system!r}. "
+                "Spell them alike if they are one system, and else give one another name."
+            )
+
+
 def scores_of(system: str, scores: Scores, path: StrPath) -> list[float | None]:
     """One system's scores: by its name, by its output's path, or those that name no system."""
     # This class splits at both kinds of slash.
-    files = {key: PureWindowsPath(key) for key in scores}
+    files = {key: PureWindowsPath(unicodedata.normalize("NFC", key)) for key in scores}
     by_name = [key for key in scores if key == system]
     by_file_name = [key for key in scores if files[key].name == system]
     by_part = [key for key in scores if _is_part_of(system, files[key])]

@@ -53,6 +53,12 @@ def test_one_number_a_line_round_trips(tmp_path, scores, missing, point):
     assert read(tmp_path, "\r\n".join(lines) + "\r\n", len(scores)) == {"": scores}
 
 
+def test_names_match_in_either_unicode_form_and_may_differ_in_case_alone(tmp_path):
+    rows = "system,segment,score\ne\u0301,1,5\n\u00e9,2,6\n\u00c9,1,7\n"
+    assert read(tmp_path, rows) == {"\u00e9": [5, 6, None], "\u00c9": [7, None, None]}
+    assert scores_of("\u00e9", {"out/e\u0301.txt": [1.0], "b": [2.0]}, "scores") == [1.0]
+
+
 def test_several_ratings_of_a_segment_are_averaged_and_none_is_unscored(tmp_path):
     assert read(tmp_path, "system,segment,score\nNA,3,1\nNA,3,2\nNA,1,\n") == {
         "NA": [None, None, 1.5]
@@ -71,6 +77,8 @@ def test_several_ratings_of_a_segment_are_averaged_and_none_is_unscored(tmp_path
         ("1\n2\n", "has 2 scores but src has 3"),
         ("system,segment,score\na,0,1\n", "from 1 to 3"),
         ("system,segment,score\na,1,0,5\n", "line 2: more cells"),
+        ("segment,score\n1,5\n", "no header row with the columns system, segment, score"),
+        ("system,segment,score\nab,1,5\nAB,2,6\n", "under 'ab' and others' under 'AB'"),
         ('{"a": [1, 2, 3]}', "not the JSON that comet-score"),
         ("a\tSegment 1\tscore: 0.1\n", "out of order"),
     ],

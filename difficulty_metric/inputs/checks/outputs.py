@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from difficulty_metric.inputs.checks.broken import broken_runs
+from difficulty_metric.inputs.names import loose_spelling
 from difficulty_metric.inputs.runs import Run
 from difficulty_metric.inputs.segments import Text
 
@@ -24,8 +25,7 @@ def run_notes(runs: Sequence[Run], broken: Mapping[Run, str] | None = None) -> I
 def _spelling_notes(runs: Sequence[Run]) -> Iterator[str]:
     spellings: dict[str, str] = {}
     for name in sorted({run.system for run in runs}):
-        plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
-        first = spellings.setdefault(plain, name)
+        first = spellings.setdefault(loose_spelling(name), name)
         if first != name:
             yield f"{first!r} and {name!r} count as two systems. If they are one, spell them alike."
 
