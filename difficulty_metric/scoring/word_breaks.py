@@ -7,8 +7,20 @@ from difficulty_metric.inputs.runs import Run, TestSet
 from difficulty_metric.scoring.definition import Definition
 from difficulty_metric.scoring.signature import Signature
 
-UNCUT_LANGUAGES = {"th": "Thai", "km": "Khmer", "lo": "Lao", "my": "Burmese"}
-"""Written without spaces between words, and sacreBLEU has no word tokenizer for them."""
+UNCUT_LANGUAGES = {
+    "bo": "Tibetan",
+    "dz": "Dzongkha",
+    "km": "Khmer",
+    "lo": "Lao",
+    "lzh": "Literary Chinese",
+    "my": "Burmese",
+    "shn": "Shan",
+    "th": "Thai",
+    "wuu": "Wu Chinese",
+    "yue": "Cantonese",
+}
+"""Written without spaces between words, and sacreBLEU picks no word tokenizer for them."""
+_IN_HAN = {"lzh", "wuu", "yue"}
 LONGEST_MEAN_WORD = 6.5
 """Characters between spaces. Text in these languages that is already cut into words has about 4,
 and as it is written 9 or more."""
@@ -21,6 +33,9 @@ def check_word_breaks(
     for run, signature in signatures.items():
         language = UNCUT_LANGUAGES.get(run.testset.pair.target)
         settings = signature.settings if signature else {}
+        cuts_han = settings.get("tok") == "zh" or settings.get("asian") == "yes"
+        if cuts_han and run.testset.pair.target in _IN_HAN:
+            continue
         if language and definition.counts_words(settings) and not _is_cut(run.testset):
             raise InputError(
                 f"{name} counts words, and its tokenizer cannot cut {language} into words, so "

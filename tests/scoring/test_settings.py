@@ -108,3 +108,24 @@ def test_word_metrics_are_refused_for_thai_everywhere(cli, write):
 def test_thai_is_scored_by_characters_or_when_already_cut(metric, text):
     result = adjust(SOURCE, "en-th", hypothesis=text, references=[text], metric=metric)
     assert result.raw == pytest.approx(100)
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "segment"),
+    [
+        ("yue", "Cantonese", "去市區嘅火車今晚喺{}號月台開出。"),
+        ("bo", "Tibetan", "མེ་འཁོར་{}་དོ་དགོང་འགྲོ།"),
+    ],
+)
+def test_word_bleu_is_refused_for_other_scripts_without_spaces(language, name, segment):
+    text = [segment.format(n) for n in range(30)]
+    with pytest.raises(InputError, match=f"cannot cut {name}"):
+        adjust(SOURCE, f"en-{language}", hypothesis=text, references=[text], metric="bleu")
+
+
+def test_the_chinese_tokenizer_serves_cantonese_but_not_thai():
+    text, tool = [f"去市區嘅火車今晚喺{n}號月台開出。" for n in range(30)], BLEU(tokenize="zh")
+    result = adjust(SOURCE, "en-yue", hypothesis=text, references=[text], metric=tool)
+    assert result.raw == pytest.approx(100)
+    with pytest.raises(InputError, match="cannot cut Thai"):
+        adjust(SOURCE, "en-th", hypothesis=THAI, references=[THAI], metric=tool)
