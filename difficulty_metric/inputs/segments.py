@@ -54,7 +54,7 @@ def check_same_length(texts: Mapping[str, Sized]) -> None:
 def checked_segments(text: Any, name: str) -> Iterator[str]:
     """A Python caller's text, segment by segment, checked as a file's lines are."""
     shape = f"{name} must be a list of strings, one for each segment"
-    if isinstance(text, str | bytes | Mapping) or not isinstance(text, Iterable):
+    if not _is_listlike(text):
         raise InputError(f"{shape}, not {type(text).__name__}.")
     number = 0
     for number, segment in enumerate(text, 1):
@@ -82,8 +82,9 @@ def as_references(references: Any, count: int) -> list[list[str]]:
         raise InputError(f"{shape}.")
     texts = list(references)
     for text in texts:
-        if isinstance(text, str | bytes | Mapping) or not isinstance(text, Collection):
-            raise InputError(f"{shape}. Got a flat list.")
+        if not _is_listlike(text) or not isinstance(text, Collection):
+            got = "a flat list" if isinstance(text, str) else f"a list of {type(text).__name__}"
+            raise InputError(f"{shape}. Got {got}.")
         if len(text) != count:
             raise InputError(f"{shape}. Got {len(texts)} list(s), one of them of {len(text)}.")
     checked = [as_segments(map(_none_as_absent, text), "A reference") for text in texts]
@@ -97,9 +98,16 @@ def as_references(references: Any, count: int) -> list[list[str]]:
     return checked
 
 
+def _is_listlike(text: Any) -> bool:
+    """A set has no order, and a mapping or a DataFrame would give its keys."""
+    is_other = isinstance(text, str | bytes | Mapping | set | frozenset) or hasattr(text, "columns")
+    return isinstance(text, Iterable) and not is_other
+
+
 def _none_as_absent(segment: Any) -> Any:
-    """pandas turns None into NaN."""
-    is_none = segment is None or (isinstance(segment, float) and math.isnan(segment))
+    """pandas turns None into NaN, or into its own NA."""
+    is_nan = isinstance(segment, float) and math.isnan(segment)
+    is_none = segment is None or is_nan or type(segment).__name__ == "NAType"
     return ABSENT if is_none else segment
 
 

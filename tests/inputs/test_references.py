@@ -27,7 +27,7 @@ def adjusted(second, metric):
 
 
 @pytest.mark.parametrize("metric", ["bleu", "chrf", "ter"])
-@pytest.mark.parametrize("gap", ["", " ", None, float("nan")])
+@pytest.mark.parametrize("gap", ["", " ", None, float("nan"), pd.NA])
 def test_a_gap_in_a_further_reference_is_one_reference_fewer(metric, gap):
     padded, result = adjusted(PADDED, metric), adjusted(with_gaps(gap), metric)
     at_same_score = adjust(
@@ -71,3 +71,11 @@ def test_any_sequence_does_for_a_list(kind):
         ]
 
     assert results(kind) == results(list)
+
+
+@pytest.mark.parametrize("text", [set(OUTPUT), pd.DataFrame(columns=OUTPUT)], ids=["set", "frame"])
+def test_a_set_or_a_data_frame_is_not_a_text(text):
+    with pytest.raises(InputError, match=f"not {type(text).__name__}"):
+        adjust(SOURCE, "en-de", hypothesis=text, references=[FIRST])
+    with pytest.raises(InputError, match=f"a list of {type(text).__name__}"):
+        adjust(SOURCE, "en-de", hypothesis=OUTPUT, references=[text])
