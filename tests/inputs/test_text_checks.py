@@ -9,6 +9,7 @@ import pytest
 from samples import DEMO, demo
 
 from difficulty_metric import InputError, Run, TestSet, adjust, difficulty, leaderboard, read_lines
+from difficulty_metric.inputs.checks.broken import find_fault
 from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.editions import find_pair, read_edition
 from difficulty_metric.integrations.sacrebleu import AdjustedBLEU
@@ -76,7 +77,16 @@ def test_a_short_stretch_after_which_the_texts_line_up_again_gets_a_note():
         (r"(\w{5})(\w)", r"\1@@ \2", "subword marks @@"),
         (r"(^| )", r"\1▁", "subword marks ▁"),
         (r"(\w{5})(\w)", r"\1 ##\2", "subword marks ##"),
+        (r" ", " Ġ", "subword marks Ġ"),
+        (r" ", "</w> ", "subword marks </w>"),
         (r",", " &quot; ", "tokenized"),
+        (r"^", ">>deu<< ", "language tags"),
+        (r"^", "eng_Latn ", "language tags"),
+        (r"^", "translate English to German: ", "prompts"),
+        (r"$", " </s>", "special tokens"),
+        (r"^(\w+)", r'<g id="1">\1</g>', "inline tags"),
+        (r"e ", r"\\u00e9 ", "escapes"),
+        (r"e ", "é ".encode().decode("cp1252"), "another encoding"),
     ],
 )
 def test_marks_are_refused_on_either_side(refusal, pattern, replacement, cause):
@@ -89,6 +99,45 @@ def test_marks_are_refused_on_either_side(refusal, pattern, replacement, cause):
 
 def test_a_text_may_mention_a_mark():
     check([f"{SOURCE[0]} Type a@@ b@@ c@@ or ▁x.", *SOURCE[1:]], [REFERENCE])
+
+
+def test_markup_and_letters_that_resemble_marks_are_text():
+    endings = ["<b>Ġenova, Ġappun</b>", '<a id="x">', "„groß“", "«\xa0été\xa0»", "SÃO", r"C:\xa"]
+    for ending in endings:
+        check([f"{s} {ending}" for s in SOURCE], [[f"{s} {ending}" for s in REFERENCE]])
+
+
+def test_many_lines_that_are_blank_on_one_side_are_refused(refusal):
+    assert "6 of them, the first at line 55, are blank" in refusal(source=SOURCE[:54] + [""] * 6)
+    assert "blank only in reference 1" in refusal(reference=[""] * 20 + REFERENCE[20:])
+
+
+def test_a_few_blank_lines_are_scored_with_a_note():
+    for source, reference in (
+        ([""] * 3 + SOURCE[3:], REFERENCE),
+        (SOURCE, REFERENCE[:54] + [""] * 6),
+    ):
+        notes = with_adjust(source, reference, "en-de").notes
+        assert any("are blank only in" in note for note in notes)
+
+
+def test_lines_that_are_blank_on_both_sides_or_in_one_of_two_references_are_no_fault():
+    check(SOURCE + [""] * 30, [REFERENCE + [""] * 30])
+    references = [[None] * 90 + (REFERENCE * 3)[90:], REFERENCE * 3]
+    testset = TestSet("mine", SOURCE * 3, references, pair="en-de")
+    check_texts([testset])
+    assert find_fault(OUTPUT * 3, testset) is None
+
+
+def test_an_output_is_not_blamed_for_blank_reference_lines():
+    reference = [""] * 150 + (REFERENCE * 15)[150:]
+    assert find_fault(OUTPUT * 15, TestSet("mine", SOURCE * 15, [reference])) is None
+
+
+def test_an_output_with_subword_marks_is_scored_and_named():
+    output = [re.sub(r"(\w{8})(\w)", r"\1@@ \2", segment) for segment in OUTPUT]
+    result = adjust(SOURCE, "en-de", hypothesis=output, references=[REFERENCE])
+    assert "The system on the test set has the subword marks @@." in result.notes
 
 
 def test_japanese_that_is_cut_into_words_is_refused():
@@ -111,6 +160,10 @@ def test_lower_cased_texts_are_refused(refusal):
     assert "lower-cased" in refusal(source, reference)
     assert "lower-cased" in refusal(reference=reference)
     assert "lower-cased" in difficulty(source, "en").notes[0]
+
+
+def test_upper_cased_texts_are_refused(refusal):
+    assert "upper-cased" in refusal([segment.upper() for segment in SOURCE])
 
 
 def test_texts_in_other_languages_are_refused_with_what_they_seem_to_be(refusal):
@@ -173,3 +226,20 @@ def test_languages_that_are_hard_on_the_checks_are_not_refused(shared):
     for language in ("ara_Latn", "bho", "bos", "fon", "kat", "kbp", "knc_Arab", "taq_Tfng", "yue"):
         (path,) = folder.glob(f"{language}*.txt")
         check(english, [read_lines(path)], f"en-{language}")
+
+
+@pytest.mark.parametrize(
+    ("source", "reference", "pair"),
+    [
+        ("ara_Latn", "arz", "arb_Latn-arz"),
+        ("knc_Arab", "ara_Latn", "knc_Arab-ar"),
+        ("ara_Latn", "fin", "ar-fi"),
+        ("kir", "ace_Arab", "ky-ace"),
+        ("gaz", "kir", "om-ky"),
+        ("lin", "dzo", "ln-dz"),
+        ("eng", "ltg", "en-lv"),
+    ],
+)
+def test_pairs_that_are_hard_on_the_checks_are_not_refused(shared, source, reference, pair):
+    folder = shared("flores200")
+    check(read_lines(folder / f"{source}.txt"), [read_lines(folder / f"{reference}.txt")], pair)

@@ -13,10 +13,12 @@ import numpy as np
 from difficulty_metric.arrays import Array, lengths, unit
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.subwords import split
-from difficulty_metric.inputs.checks.common_words import common_words
-from difficulty_metric.inputs.checks.excerpts import named_references
+from difficulty_metric.inputs.checks.blanks import blank_notes, check_blanks
+from difficulty_metric.inputs.checks.common_words import shows_language
+from difficulty_metric.inputs.checks.excerpts import excerpt, named_references
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.segments import Text, pick
+from difficulty_metric.languages import Pair
 
 RIVALS = 5
 """On each side. Near lines share a topic and style, so only the translation tells them apart."""
@@ -48,6 +50,9 @@ MOST_LINES = 2000
 """How much of a doubtful stretch is looked into, from its start."""
 CHARACTERS_READ = 400
 """The start of a paragraph is enough to recognise its translation by."""
+POORLY_EMBEDDED = {"ace", "ba", "dz", "fuv", "kab", "lg", "ln", "ltg", "nso", "om", "sn", "yo"}
+"""The language check knows these, but by vectors 7% or more of the rivals beat their true
+references in FLORES-200."""
 
 _OFFSETS = np.array([0, *range(-RIVALS, 0), *range(1, RIVALS + 1)])
 
@@ -68,6 +73,7 @@ _known_faults: WeakKeyDictionary[TestSet, list[_Fault]] = WeakKeyDictionary()
 
 def check_alignment(testset: TestSet) -> None:
     """Stop if much of a reference, or all of it from some line on, does not line up."""
+    check_blanks(testset)
     for fault in _faults(testset):
         if fault.is_grave:
             raise InputError(
@@ -78,7 +84,8 @@ def check_alignment(testset: TestSet) -> None:
 
 def alignment_notes(testset: TestSet) -> list[str]:
     """Notes on the stretches that `check_alignment` lets pass."""
-    return [f"{fault.message} The shift counts them as hard." for fault in _faults(testset)]
+    notes = [f"{fault.message} The shift counts them as hard." for fault in _faults(testset)]
+    return notes + blank_notes(testset)
 
 
 def _faults(testset: TestSet) -> list[_Fault]:
@@ -93,8 +100,7 @@ def _fault(testset: TestSet, name: str, reference: Text) -> _Fault | None:
     lines = [n for n, (one, other) in enumerate(pairs) if _has_words(one) and _has_words(other)]
     if len(lines) < FEWEST_LINES:
         return None
-    is_familiar = all(language in common_words() for language in testset.pair)
-    wrong = _misaligned(pick(testset.source, lines), pick(reference, lines), is_familiar)
+    wrong = _misaligned(pick(testset.source, lines), pick(reference, lines), testset.pair)
     if not wrong:
         return None
     share = len(wrong) / len(lines)
@@ -112,7 +118,7 @@ def _fault(testset: TestSet, name: str, reference: Text) -> _Fault | None:
     return _Fault(message, reaches_end or share >= REFUSED_SHARE)
 
 
-def _misaligned(source: Text, reference: Text, is_familiar: bool) -> range:
+def _misaligned(source: Text, reference: Text, pair: Pair) -> range:
     """The worst stretch of lines that are not translations of each other; empty if none."""
     by_length = _length_likeness(source, reference)
     doubtful = _worst_stretch(np.nan_to_num(_ranks(by_length) - DOUBTFUL_RANK))
@@ -122,7 +128,7 @@ def _misaligned(source: Text, reference: Text, is_familiar: bool) -> range:
     rows = slice(start, min(doubtful.stop + FEW_LINES, start + MOST_LINES))
     likeness = _meaning_likeness(source[rows], reference[rows]) + LENGTH_WEIGHT * by_length[rows]
     ranks = _ranks(likeness)
-    if is_familiar:
+    if _is_familiar(source, pair.source) and _is_familiar(reference, pair.target):
         evidence = (ranks / WRONG_RANK - 1).clip(max=1)
     else:
         evidence = ranks - UNFAMILIAR_WRONG_RANK
@@ -131,6 +137,11 @@ def _misaligned(source: Text, reference: Text, is_familiar: bool) -> range:
         return range(0)
     reaches_limit = wrong.stop > MOST_LINES - FEW_LINES
     return range(start + wrong.start, doubtful.stop if reaches_limit else start + wrong.stop)
+
+
+def _is_familiar(text: Text, language: str) -> bool:
+    """Whether the vectors know the language in the text's script: not so for romanised Arabic."""
+    return language not in POORLY_EMBEDDED and shows_language(excerpt(text), language)
 
 
 def _has_words(segment: str) -> bool:

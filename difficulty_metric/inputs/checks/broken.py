@@ -9,6 +9,8 @@ from functools import lru_cache
 import numpy as np
 
 from difficulty_metric.arrays import Array, lengths
+from difficulty_metric.inputs.checks.excerpts import excerpt, fullest_reference
+from difficulty_metric.inputs.checks.marks import subword_marks
 from difficulty_metric.inputs.runs import Run, TestSet
 from difficulty_metric.inputs.segments import Text, normalized
 
@@ -51,7 +53,7 @@ def broken_runs(runs: Iterable[Run]) -> dict[Run, str]:
 def find_fault(output: Text, testset: TestSet) -> str | None:
     """What is wrong with an output, if anything. Without a reference, less can be seen."""
     source = testset.source
-    reference = next(iter(testset.references), None)
+    reference = fullest_reference(testset)
     model = reference or source
     is_empty = np.array([not segment.strip() for segment in output])
     empty_share = lengths(model)[is_empty].sum() / max(lengths(model).sum(), 1)
@@ -61,6 +63,8 @@ def find_fault(output: Text, testset: TestSet) -> str | None:
     copied = copied_share(output, source)
     if copied > MOST_COPIED + (copied_share(reference, source) if reference else MOST_COPIED):
         return "mostly copies the source" if copied > 0.5 else f"copies {copied:.0%} of the source"
+    if marks := subword_marks(excerpt(output)):
+        return marks
     if (line := _first_slipped_line(output, model)) is not None:
         return f"is off by a line or more, from about line {line + 1:,}"
     if reference and len(output) < FEW_LINES and _wording_slips(output, reference):
@@ -74,8 +78,11 @@ def find_fault(output: Text, testset: TestSet) -> str | None:
 
 def _first_slipped_line(output: Text, model: Text) -> int | None:
     """The start of a stretch whose lengths follow the model's far better a few lines away."""
-    output_lengths = np.log(lengths(output) + 5)
-    model_lengths = np.log(lengths(model) + 5)
+    lines = np.flatnonzero(lengths(model))
+    if not len(lines):
+        return None
+    output_lengths = np.log(lengths(output)[lines] + 5)
+    model_lengths = np.log(lengths(model)[lines] + 5)
     output_lengths -= output_lengths.mean() - model_lengths.mean()
     in_place = np.abs(output_lengths - model_lengths).clip(max=1)
     best_gain, start = LEAST_SLIP_GAIN, None
@@ -85,7 +92,7 @@ def _first_slipped_line(output: Text, model: Text) -> int | None:
         stretches = gained - np.minimum.accumulate(gained)
         end = int(stretches.argmax())
         if stretches[end] > best_gain:
-            best_gain, start = stretches[end], int(gained[:end].argmin())
+            best_gain, start = stretches[end], int(lines[gained[:end].argmin()])
     return start
 
 

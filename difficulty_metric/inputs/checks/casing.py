@@ -1,4 +1,4 @@
-"""Refuse a source or reference that was lower-cased: the estimator reads capitals."""
+"""Refuse a source or reference that was put into one case: the estimator reads capitals."""
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.checks.common_words import language_shares
@@ -23,9 +23,11 @@ def is_lower_cased(lines: list[str]) -> bool:
 
 
 def check_cased(lines: list[str], name: str) -> None:
-    if is_lower_cased(lines):
-        raise InputError(
-            f"Cannot use {name}: it is lower-cased, which would be read as difficulty. Give the "
-            "text with its capitals. To ignore case, use the metric's own setting, such as "
-            "sacreBLEU's --lowercase."
-        )
+    swapped = [line.swapcase() for line in lines]
+    for case, text in (("lower", lines), ("upper", swapped)):
+        if is_lower_cased(text):
+            raise InputError(
+                f"Cannot use {name}: it is {case}-cased, which would be read as difficulty. Give "
+                "the text as it was written. To ignore case, use the metric's own setting, such "
+                "as sacreBLEU's --lowercase."
+            )

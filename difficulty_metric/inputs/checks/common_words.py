@@ -17,9 +17,11 @@ ALIKE = [
     {"da", "nb", "nn", "no"},
     {"fil", "tl"},
     {"id", "ms"},
+    {"ltg", "lv"},
     {"wuu", "yue", "zh"},
 ]
-"""Languages that neither common words nor the identifier tell apart in all of their scripts."""
+"""Languages that neither common words nor the identifier tell apart in all of their scripts, or
+of which one's code covers the other."""
 
 _UNSPACED = r"\u0e00-\u109f\u1780-\u17ff\u3040-\ud7ff"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0963\u0980-\u0dff])+")
@@ -52,3 +54,15 @@ def language_shares(lines: list[str]) -> dict[str, float]:
         if len(present) >= FEWEST_DISTINCT:
             shares[language] = sum(present) / total
     return shares
+
+
+def likeliest_language(lines: list[str]) -> str | None:
+    """The language with the largest share, or the first of those that pass for it."""
+    shares = language_shares(lines)
+    return min(alike(max(shares, key=shares.__getitem__))) if shares else None
+
+
+def shows_language(lines: list[str], language: str) -> bool:
+    """Whether the language is in the table, and the lines have its common words."""
+    words = common_words().get(language, [])
+    return len(count_words(lines).keys() & words) >= FEWEST_DISTINCT

@@ -18,3 +18,10 @@ def excerpt(text: Text) -> list[str]:
 def named_references(testset: TestSet) -> list[tuple[str, Text]]:
     """Each reference, with what messages call it."""
     return list(zip(testset.reference_names, testset.references, strict=False))
+
+
+def fullest_reference(testset: TestSet) -> Text | None:
+    """The first reference, with its blank lines filled from the others."""
+    if len(testset.references) < 2:
+        return next(iter(testset.references), None)
+    return [next(filter(None, segments), "") for segments in zip(*testset.references, strict=True)]

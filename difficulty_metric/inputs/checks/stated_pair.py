@@ -18,6 +18,8 @@ LEAD = 1.3
 """How many times the stated language's share another must have, to raise suspicion."""
 STRAY_VOTES = 0.1
 """The share of lines that may seem to be in the stated language, in a text that is not."""
+PASS_FOR_ARABIC = {"acm", "acq", "aeb", "ajp", "apc", "ars", "ary", "arz", "kr"}
+"""Beside romanised Arabic, a text in one of these would look like a reversed pair."""
 
 
 def check_stated_pair(testset: TestSet) -> None:
@@ -49,10 +51,15 @@ def check_stated_pair(testset: TestSet) -> None:
 
 def check_source_language(lines: list[str], name: str, language: str) -> None:
     """`check_stated_pair` for an excerpt of a source alone."""
+    check_language(lines, name, language, "the source's language")
+
+
+def check_language(lines: list[str], name: str, language: str, what: str = "its language") -> None:
+    """Stop if an excerpt is surely in another language. `what` is what the remedy calls it."""
     if language in common_words() and (seeming := _other_language(lines, language)):
         raise InputError(
             f"Cannot use {name}: it seems to be in '{seeming}', not '{language}'. "
-            "Name the source's language with -l."
+            f"Name {what} with -l."
         )
 
 
@@ -64,6 +71,8 @@ def _seeming(lines: list[str], stated: str, other_side: list[str], partner: str)
     """
     if stated in common_words():
         return _other_language(lines, stated)
+    if partner == "ar" and stated in PASS_FOR_ARABIC:
+        return None
     if len(other_side) < FEWEST_LINES or language_shares(other_side).get(partner, 0) > LEAST_SHARE:
         return None
     return partner if _other_language(lines, stated) == partner else None
