@@ -82,6 +82,29 @@ def test_no_output_overwrites_an_input(cli, sample, command):
     assert {path: path.read_bytes() for path in sample.iterdir()} == before
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sacrebleu posts.de.txt -i posts.fluent.txt -w 4 --source posts.en.txt --adjust "
+        "--documents ids.tsv",
+        "leaderboard table.csv -m chrf -f json",
+    ],
+)
+def test_documents_may_have_a_domain_before_their_id(cli, sample, command):
+    (sample / "table.csv").write_text(
+        "system,testset,source,reference,hypothesis,documents\n"
+        "fluent,posts,posts.en.txt,posts.de.txt,posts.fluent.txt,ids.tsv\n"
+    )
+
+    def result(ids):
+        (sample / "ids.tsv").write_text("\n".join(ids))
+        return cli(*command.split(), "-l", "en-de", cwd=sample).stdout
+
+    one_column = result(f"doc{line // 3}" for line in range(30))
+    assert result(f"social\tdoc{line // 3}" for line in range(30)) == one_column
+    assert result(f"doc{line}" for line in range(30)) != one_column
+
+
 def test_a_cache_that_cannot_be_written_costs_only_time(run, sample):
     blocked = {"DIFFICULTY_METRIC_CACHE": str(sample / "runs.csv" / "cache")}
     assert run("posts.en.txt", env=blocked).stdout == run("posts.en.txt").stdout

@@ -98,6 +98,58 @@ def test_other_formats_are_refused_by_name(write, name, lines, format_name):
         read_lines(write(name, lines))
 
 
+@pytest.mark.parametrize(
+    "row",
+    [
+        "{source}\t{target}",
+        "{source}\t{target}\tnews",
+        '"{source}";"{target}"',
+        "{source} ||| {target}",
+        "-0.{number}\t{target}",
+        "{target}\tdoc7_{number}",
+    ],
+)
+@pytest.mark.parametrize("title", [[], ["Our test set"]])
+def test_a_table_without_a_header_is_refused_by_name(write, row, title):
+    pairs = enumerate(zip(demo("manual.en"), demo("manual.de"), strict=True), 400)
+    lines = [row.format(number=n, source=source, target=target) for n, (source, target) in pairs]
+    with pytest.raises(InputError, match=r"pairs\.txt is a table"):
+        read_lines(write("pairs.txt", title + lines))
+
+
+@pytest.mark.parametrize("names", [("manual.de", "manual.baseline"), ("posts.en", "posts.de")])
+def test_texts_in_one_language_or_of_even_lengths_side_by_side_are_a_table(write, names):
+    rows = zip(*map(demo, names), strict=True)
+    with pytest.raises(InputError, match="is a table"):
+        read_lines(write("both.txt", map("\t".join, rows)))
+
+
+def with_tab_in_the_middle(segment):
+    words = segment.split()
+    return " ".join(words[: len(words) // 2]) + "\t" + " ".join(words[len(words) // 2 :])
+
+
+@pytest.mark.parametrize(
+    "with_tab",
+    [
+        with_tab_in_the_middle,
+        lambda segment: segment.replace(" ", "\t", 1),
+        lambda segment: f"{len(segment)}.\t{segment}",
+        lambda segment: f"\t{segment}",
+        lambda segment: f"Anna:\t{segment}",
+    ],
+)
+@pytest.mark.parametrize("name", ["manual.en", "manual.de"])
+def test_every_segment_may_hold_a_tab(write, with_tab, name):
+    lines = list(map(with_tab, demo(name)))
+    assert read_lines(write("text.txt", lines)) == lines
+
+
+def test_sentences_between_tabs_stay_text(write):
+    lines = list(map("\t".join, zip(demo("manual.en"), demo("posts.en"), strict=True)))
+    assert read_lines(write("text.txt", lines)) == lines
+
+
 def test_a_workbook_is_refused_by_name_whatever_it_is_called(tmp_path):
     with zipfile.ZipFile(tmp_path / "book", "w") as archive:
         archive.writestr("xl/workbook.xml", "<workbook/>")
