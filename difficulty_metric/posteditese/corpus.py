@@ -11,7 +11,7 @@ from difficulty_metric.errors import InputError
 from difficulty_metric.features.pipelines import PIPELINES, VERSION
 from difficulty_metric.features.tags import Tagged, Tokens, tag_texts
 from difficulty_metric.inputs.segments import normalized
-from difficulty_metric.languages import Pair
+from difficulty_metric.languages import UNSPACED, Pair
 from difficulty_metric.posteditese.density import lexical_density
 from difficulty_metric.posteditese.length import length_ratio
 from difficulty_metric.posteditese.perplexity import perplexity_difference
@@ -22,12 +22,11 @@ from difficulty_metric.posteditese.variety import (
     split_words,
     type_token_ratio,
 )
+from difficulty_metric.scoring.word_breaks import UNCUT_LANGUAGES
 
 Replicates = Array | str
 """An indicator's replicates for one text, or the reason that there are none."""
 
-_SEGMENTED = {"zh", "ja"}
-_UNSPACED = {"bo", "dz", "km", "lo", "lzh", "my", "shn", "th", "wuu", "yue"}
 _MAX_SAMPLE = 10**9
 
 
@@ -68,7 +67,7 @@ class Corpus:
         target, tagged = self._pair.target, not isinstance(self._tagged, str)
         settings = {
             "lang": self._pair,
-            "words": "tagger" if target in _SEGMENTED else "regex",
+            "words": "tagger" if target in UNSPACED else "regex",
             "size": self._sample_size or "none",
             "tagger": f"{PIPELINES[target]}-{VERSION}" if tagged else "none",
             "tags": ",".join(model.key if model else "none" for model in self._models),
@@ -107,9 +106,9 @@ class Corpus:
 
     @cached_property
     def _words(self) -> list[Tokens] | str:
-        if self._pair.target in _UNSPACED:
+        if self._pair.target in UNCUT_LANGUAGES:
             return f"There is no word segmenter for '{self._pair.target}', which needs one."
-        if self._pair.target not in _SEGMENTED:
+        if self._pair.target not in UNSPACED:
             return list(map(split_words, self._texts))
         return self._tagged if isinstance(self._tagged, str) else [t.words for t in self._tagged]
 

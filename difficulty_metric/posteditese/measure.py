@@ -6,6 +6,7 @@ from dataclasses import replace
 from difficulty_metric import __version__
 from difficulty_metric.arrays import Array
 from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.checks.excerpts import fullest_reference
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.segments import as_segments, check_same_length
 from difficulty_metric.jackknife import MIN_GROUPS, Estimate, estimate, group_segments
@@ -14,7 +15,12 @@ from difficulty_metric.posteditese import audit
 from difficulty_metric.posteditese.corpus import Corpus, Replicates
 from difficulty_metric.posteditese.result import INDICATORS, MeasuredText, Measurement, PostEditese
 from difficulty_metric.posteditese.tag_model import TagModel, bundled_model
-from difficulty_metric.posteditese.texts import as_named_texts, text_notes
+from difficulty_metric.posteditese.texts import (
+    as_named_texts,
+    check_measurable,
+    fault_notes,
+    text_notes,
+)
 
 
 def measure_posteditese(
@@ -42,20 +48,25 @@ def measure_posteditese(
     if not (texts := as_named_texts(texts, "texts", source)):
         raise InputError("texts is empty. Give at least one translation.")
     named = list(texts.items())
+    references = []
     if reference is not None:
-        named.insert(0, (reference_name, as_segments(reference, "The reference")))
-        check_same_length({"the source": source, "The reference": named[0][1]})
-    if documents is not None:
-        documents = TestSet("the texts", source, documents=documents).documents
-    groups = group_segments(len(source), documents)
+        reference = as_segments(reference, "The reference")
+        check_same_length({"the source": source, "The reference": reference})
+        named.insert(0, (reference_name, reference))
+        references.append(reference)
+    testset = TestSet(
+        "the texts", source, references, documents, [reference_name], pair, "the source"
+    )
+    check_measurable(testset, texts.values())
+    groups = group_segments(len(source), testset.documents)
     models = _model(source_model, pair.source), _model(target_model, pair.target)
     corpus = Corpus(source, [text for _, text in named], pair, groups, models, sample_size)
     measured = _measured([name for name, _ in named], corpus.replicates(), reference is not None)
-    notes = [*text_notes(source, named), *corpus.notes(), *_interval_notes(groups, documents)]
+    notes = text_notes(source, named) + fault_notes(testset, texts)
+    notes += corpus.notes() + _interval_notes(groups, testset.documents)
     signature = f"posteditese|{corpus.settings()}|version:{__version__}"
     if reference is None:
         return PostEditese(signature, measured, None, [], notes)
-    testset = TestSet("the texts", source, [named[0][1]], None, [reference_name])
     others = {name: text for name, text in texts.items() if name != reference_name}
     suspects = audit.audit_reference(testset, others)
     if len(others) < audit.MIN_SYSTEMS or len(source) < audit.MIN_SEGMENTS:
@@ -73,7 +84,7 @@ def measure_testset(testset: TestSet, outputs: Mapping[str, Sequence[str]]) -> P
         testset.source,
         outputs,
         testset.pair,
-        next(iter(testset.references), None),
+        fullest_reference(testset),
         reference_name=next(iter(testset.reference_names), ""),
         documents=testset.documents,
     )

@@ -12,6 +12,9 @@ import numpy as np
 from difficulty_metric.arrays import Array, owners, positions
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.tags import UNIVERSAL, Tokens, tag_texts
+from difficulty_metric.inputs.checks.excerpts import excerpt
+from difficulty_metric.inputs.checks.marks import check_no_marks
+from difficulty_metric.inputs.checks.stated_pair import check_language
 from difficulty_metric.inputs.files import iter_lines
 from difficulty_metric.inputs.segments import as_segments
 from difficulty_metric.languages import parse_language
@@ -86,7 +89,11 @@ def fit_tag_model(
     if not isinstance(order, int) or not 1 <= order <= MAX_ORDER:
         raise InputError(f"The order must be from 1 to {MAX_ORDER}, not {order!r}.")
     language = parse_language(language)
-    (tagged,) = tag_texts([as_segments(text, "The text")], language)
+    segments = as_segments(text, "The text")
+    lines = excerpt(segments)
+    check_no_marks(lines, fitted_on or "the text")
+    check_language(lines, fitted_on or "the text", language)
+    (tagged,) = tag_texts([segments], language)
     if not tagged.tags.sizes.any():
         raise InputError(f"{fitted_on or 'The text'} has no words to fit a tag model on.")
     return TagModel.of_tags(tagged.tags, language, order, fitted_on)
