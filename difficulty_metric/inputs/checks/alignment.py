@@ -50,8 +50,8 @@ MOST_LINES = 2000
 """How much of a doubtful stretch is looked into, from its start."""
 CHARACTERS_READ = 400
 """The start of a paragraph is enough to recognise its translation by."""
-POORLY_EMBEDDED = {"ace", "ba", "dz", "fuv", "kab", "lg", "ln", "ltg", "nso", "om", "sn", "yo"}
-"""The language check knows these, but by vectors 7% or more of the rivals beat their true
+POORLY_EMBEDDED = {"fuv", "kab", "lg", "ln", "om"}
+"""The language check knows these, but by vectors over a fifth of the rivals beat their true
 references in FLORES-200."""
 
 _OFFSETS = np.array([0, *range(-RIVALS, 0), *range(1, RIVALS + 1)])
