@@ -59,8 +59,8 @@ def run(argv: list[str]) -> None:
     with scheduler(ours.scheduler):
         if ours.adjust:
             metric = calibrated_name(config.model)
-            scored = [_with_scores(own, of_all, metric) for own in (runs, anchors, probes)]
-            notes += _print_adjusted(*scored, metric, method)
+            scored = partial(_with_scores, records=of_all, metric=metric)
+            notes += _print_adjusted(scored(runs), scored(anchors), scored(probes), metric, method)
         notes += run_notes(runs)
         notes += [suspect.message for suspect in audit_reference(testset, outputs)]
         if ours.posteditese:

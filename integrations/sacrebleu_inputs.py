@@ -11,7 +11,7 @@ from sacrebleu import utils
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.files import STDIN, display_name
-from difficulty_metric.inputs.reading import read_lines, read_verbatim
+from difficulty_metric.inputs.reading import read_lines, read_lines_with_columns, read_verbatim
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.segments import Text, check_same_length, pick
 
@@ -184,7 +184,7 @@ def _read_outputs(args: argparse.Namespace) -> dict[str, Text]:
 
 def _read_stdin(args: argparse.Namespace) -> dict[str, Text]:
     """As in sacreBLEU, tabs divide systems, but only if every line has as many."""
-    lines = read_lines(STDIN, args.encoding)
+    lines = read_lines_with_columns(STDIN, args.encoding)
     rows = [line.split("\t") for line in lines]
     columns: list[Text] = []
     if len({len(row) for row in rows}) == 1:

@@ -44,7 +44,7 @@ def recognise(testset: TestSet, atlas: Atlas) -> Match | None:
 
 def _by_name(testset: TestSet, atlas: Atlas) -> Match | None:
     entry = atlas.page(testset.pair).named(testset.name)
-    return entry and Match(entry)
+    return Match(entry) if entry else None
 
 
 def _by_text(testset: TestSet, atlas: Atlas) -> Match | None:

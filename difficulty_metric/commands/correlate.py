@@ -11,6 +11,9 @@ from difficulty_metric.correlation import pearson
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.linguistic import PAPER, measure
 from difficulty_metric.features.pipelines import VERSION, pipeline_name
+from difficulty_metric.inputs.checks.excerpts import excerpt
+from difficulty_metric.inputs.checks.marks import check_no_marks
+from difficulty_metric.inputs.checks.stated_pair import check_source_language
 from difficulty_metric.inputs.editions import is_human
 from difficulty_metric.inputs.runs import Run, TestSet
 from difficulty_metric.inputs.segments import as_segments, check_same_length, pick
@@ -45,6 +48,8 @@ def correlate(
     pair = parse_pair(pair)
     pipeline_name(pair.source)
     testset, label = TestSet(name, source, documents=documents), f"{name} {pair}"
+    check_no_marks(excerpt(testset.source), "the source")
+    check_source_language(excerpt(testset.source), "the source", pair.source)
     table, notes = _score_table(testset, scores, label)
     lines = np.flatnonzero(np.isfinite(table).sum(axis=0) >= min(len(table), 2))
     wanted = np.ones(len(testset), dtype=bool)

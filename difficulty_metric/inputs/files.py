@@ -44,6 +44,8 @@ class InputFile:
     encoding: str = "utf-8"
     field: str | None = None
     """Which text is wanted, of a format that holds several."""
+    may_have_columns: bool = False
+    """Whether tabs may divide several texts, which the caller takes apart."""
 
     def __str__(self) -> str:
         return display_name(self.path)

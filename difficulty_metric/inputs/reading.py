@@ -13,12 +13,23 @@ from difficulty_metric.storage import StrPath
 def iter_segments(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
     """The segments of a file, a .gz file, '-' or FILE:FIELD, one at a time."""
     path, field = split_field(path)
-    file = InputFile(path, encoding, field)
+    return _segments_of(InputFile(path, encoding, field))
+
+
+def _segments_of(file: InputFile) -> Iterator[str]:
     reader = find_reader(TextReader, file)
     segments = reader.read(file)
-    if field and not reader.has_fields:
-        raise InputError(f"{file} has no field {field!r}: only JSONL and fairseq's output have.")
+    if file.field and not reader.has_fields:
+        raise InputError(
+            f"{file} has no field {file.field!r}: only JSONL and fairseq's output have."
+        )
     return segments
+
+
+def read_lines_with_columns(path: StrPath, encoding: str = "utf-8") -> list[str]:
+    """As `read_lines`, where each line may hold several systems' segments between tabs."""
+    file = InputFile(path, encoding, may_have_columns=True)
+    return within_limit(_segments_of(file), display_name(path))
 
 
 def read_verbatim(path: StrPath, encoding: str = "utf-8") -> list[str]:

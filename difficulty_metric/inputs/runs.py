@@ -1,7 +1,7 @@
 """Test sets, and the runs of systems on them."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -54,7 +54,7 @@ class TestSet:
         ]
         self.documents = None
         if documents is not None:
-            self.documents = [str(document).strip() for document in documents]
+            self.documents = _as_documents(documents, name)
             check_same_length({f"the source of {name}": self, "documents": self.documents})
 
     def __repr__(self) -> str:
@@ -161,8 +161,27 @@ def outputs_on(testset: TestSet, runs: Iterable[Run]) -> dict[str, Text]:
     return {run.system: run.hypothesis for run in runs if run.testset is testset and run.hypothesis}
 
 
+def _as_documents(documents: Sequence[str], name: str) -> list[str]:
+    if not _is_list(documents):
+        raise InputError(f"The documents of {name} must be a list of ids, one for each segment.")
+    ids = [str(document).strip() for document in documents]
+    columns = [document.rpartition("\t") for document in ids]
+    ends_in_numbers = all(first and last.isdecimal() for first, _, last in columns)
+    if ends_in_numbers and len({first for first, _, _ in columns}) < len(set(ids)) == len(ids):
+        raise InputError(
+            f"The document ids of {name} all differ, and end in what may be a segment's number. "
+            "Give only the column that names the document."
+        )
+    return ids
+
+
+def _is_list(values: object) -> bool:
+    """Whether it has an item for each segment, in order."""
+    return isinstance(values, Collection) and not isinstance(values, str | bytes | Mapping | Set)
+
+
 def _as_scores(scores: Sequence[float | None], origin: str) -> list[float | None]:
-    if isinstance(scores, str) or np.isscalar(scores):
+    if not _is_list(scores):
         raise InputError(f"{origin}: scores must be a list of numbers, one for each segment.")
     for number, score in enumerate(scores, 1):
         if score is not None and not (

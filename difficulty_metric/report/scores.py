@@ -37,7 +37,7 @@ class Scores:
         self._names = list(dict.fromkeys(scored.run.system for scored in self._runs))
 
         self._raws = np.array([scored.raw for scored in self._runs])
-        gains = [observation.tilt_gain for observation in gathered.observations[: len(self._runs)]]
+        gains: Array = np.array([o.tilt_gain for o in gathered.observations[: len(self._runs)]])
         self._run_shifts = -solution.effects[self._design.view[: len(self._runs)]] - gains
         values = solution.shares @ (self._link(self._raws) + self._run_shifts)
         # A system's score is reached from one of its raw scores, so that no shift leaves it exact.
@@ -46,7 +46,7 @@ class Scores:
 
         self._ranking = sorted(
             range(len(self._names)),
-            key=lambda system: (-round(values[system], _EQUAL_DIGITS), self._names[system]),
+            key=lambda system: (-round(values.item(system), _EQUAL_DIGITS), self._names[system]),
         )
         gaps = values[:, None] - values
         self._gaps = np.where(np.abs(gaps) < 10**-_EQUAL_DIGITS, 0, gaps)

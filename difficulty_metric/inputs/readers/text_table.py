@@ -11,7 +11,7 @@ import numpy as np
 
 from difficulty_metric.arrays import Array, lengths
 from difficulty_metric.inputs.checks.common_words import likeliest_language
-from difficulty_metric.inputs.files import STDIN, InputFile
+from difficulty_metric.inputs.files import InputFile
 from difficulty_metric.inputs.readers import TextReader, not_plain_text
 
 FEWEST_ROWS = 3
@@ -51,9 +51,8 @@ def recognises(file: InputFile) -> bool:
             continue
         if file.suffix in (".csv", ".tsv") or _has_header(rows):
             return True
-        # sacreBLEU takes several systems from standard input, between tabs.
-        is_piped = file.path == STDIN and delimiter == "\t"
-        if not is_piped and (_is_parallel(rows) or (delimiter == "\t" and _has_ids(rows))):
+        is_expected = file.may_have_columns and delimiter == "\t"
+        if not is_expected and (_is_parallel(rows) or (delimiter == "\t" and _has_ids(rows))):
             return True
     return False
 

@@ -115,7 +115,7 @@ class PanelFit:
     def _slope_on_levels(self, testset: str, usual_interaction: float) -> tuple[float, float]:
         """The posterior mean of that slope, and the mean level about which it is taken."""
         rows = np.flatnonzero(self._testset == self.testsets.index(testset))
-        families = numbered([self._values[row].family for row in rows])
+        families = numbered([self._values[row].family for row in rows.tolist()])
         weights = 1 / np.bincount(families)[families]
         centre = np.average(self._levels[rows], weights=weights)
         x = self._levels[rows] - centre

@@ -22,6 +22,7 @@ from difficulty_metric.scoring.definitions.chrf import Chrf
 from difficulty_metric.scoring.definitions.ter import Ter
 from difficulty_metric.scoring.metric import MeanMetric, Metric, mean_statistics
 from difficulty_metric.scoring.signature import Signature
+from difficulty_metric.scoring.word_breaks import UNCUT_LANGUAGES
 from difficulty_metric.training.collection import PublicTestSet, read_collection
 from difficulty_metric.training.editions import (
     SMALLEST_DOMAIN,
@@ -74,6 +75,7 @@ def of_collections(folders: Sequence[Path]) -> list[Results]:
             first.published.setdefault(metric, {}).update(by_system)
     panel = list(merged.values())
     add_reversed_references(panel)
+    drop_uncut_scores(panel)
     return panel
 
 
@@ -104,6 +106,15 @@ def add_reversed_references(panel: Sequence[Results]) -> None:
             results.testset = TestSet(
                 testset.name, testset.source, [reversed_source], pair=testset.pair
             )
+
+
+def drop_uncut_scores(panel: Sequence[Results]) -> None:
+    """Where nothing marks words, a metric that counts them measures little."""
+    for results in panel:
+        if results.testset.pair.target in UNCUT_LANGUAGES:
+            for scores in (results.published, results.computed):
+                for metric in [name for name in scores if find_definition(name).counts_words({})]:
+                    del scores[metric]
 
 
 def _of_public(public: PublicTestSet) -> Results:
