@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from difficulty_metric.atlas.atlas import Atlas
+from difficulty_metric.atlas.atlas import Atlas, load_atlas
 from difficulty_metric.atlas.names import plain_name
 from difficulty_metric.atlas.recognition import recognise
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.checks.testsets import moved
 from difficulty_metric.inputs.runs import Run, TestSet, testsets_of
+from difficulty_metric.languages import Pair
 from difficulty_metric.scoring.signature import Signature
 
 STANDARD_SEGMENTS = 1012
@@ -43,6 +44,12 @@ def find_standard(name: str, testsets: Sequence[TestSet], atlas: Atlas | None) -
         return None
     own = _same_as(name, testsets, atlas) if atlas else None
     return TestSet.without_text(name, testsets[0].pair, STANDARD_SEGMENTS) if own is None else own
+
+
+def has_standard(pair: Pair, atlas: Atlas | None) -> bool:
+    """Whether FLORES has both languages, which is so whether or not an atlas is in use."""
+    known = atlas or load_atlas()
+    return known is not None and known.has_standard(pair)
 
 
 def named_testset(name: str, testsets: Sequence[TestSet], atlas: Atlas | None) -> TestSet:

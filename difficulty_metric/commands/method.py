@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from difficulty_metric.atlas.atlas import Atlas, AtlasChoice, load_atlas
-from difficulty_metric.atlas.lookup import find_standard, named_testset
+from difficulty_metric.atlas.lookup import find_standard, has_standard, named_testset
 from difficulty_metric.calibration.calibration import Calibration
 from difficulty_metric.calibration.loading import load_calibration
 from difficulty_metric.equating.solution import Solution, solve
@@ -98,10 +98,11 @@ def _find_origin(
         at_hand = [*scored.testsets, *([] if context.standard is None else [context.standard])]
         return method.relative_to, [named_testset(method.relative_to, at_hand, method.atlas)]
     if context.standard is not None:
-        return method.calibration.standard, [context.standard]
-    if all(source.knows_standard for source in sources):
+        if context.alone or has_standard(scored.pair, method.atlas):
+            return method.calibration.standard, [context.standard]
+    elif all(source.knows_standard for source in sources):
         return None, []
-    if context.alone:
+    elif context.alone:
         raise InputError(
             f"The calibration has no standard test set for {scored.pair}, or for "
             f"'{scored.pair.source}' as a source. Only a comparison between two test sets is "
@@ -109,7 +110,7 @@ def _find_origin(
             "--relative-to."
         )
     context.notes.append(
-        f"The calibration has no standard test set for {scored.pair}, so scores are on the "
-        "scale of the mean of these test sets. They compare within this table only."
+        f"There is no standard test set for {scored.pair}, so scores are on the scale of the "
+        "mean of these test sets. They compare within this table only."
     )
     return MEAN, scored.testsets

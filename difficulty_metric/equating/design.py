@@ -85,7 +85,7 @@ class Design:
     shared_sampling: float
     """The share of sampling variance that runs on the same segments have in common."""
     interaction_inflation: float
-    """The least that intervals multiply the interaction by."""
+    """The least that intervals multiply `interaction_sd` by."""
 
     @cached_property
     def rows_by_view(self) -> list[Array]:

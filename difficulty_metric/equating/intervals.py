@@ -31,8 +31,12 @@ class ErrorModel:
         own_effects = correlation_root * (design.effect_sd * effect_multiple)[:, None]
         self._effects = np.hstack([own_effects, design.shared_effects])
         own_interactions = correlation_root * design.interaction_sd[:, None]
-        interactions = np.hstack([own_interactions, design.shared_interactions])
-        self._interactions = interaction_multiple * interactions
+        self._interactions = np.hstack(
+            [
+                own_interactions * interaction_multiple,
+                design.shared_interactions * max(linking.interaction_multiple, 1),
+            ]
+        )
         self._known_sampling = [_known_sampling(design, view) for view in range(len(design.origin))]
         self._unit_count = 1 + max(int(sampling.units.max()) for sampling in design.sampling)
         # A unit that several views have goes with the one that has the fewest degrees of freedom.

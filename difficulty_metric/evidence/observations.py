@@ -1,6 +1,5 @@
 """Observations: runs, and what relative sources say, as values on the metric's scale."""
 
-import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -10,7 +9,7 @@ from difficulty_metric.evidence.placing import PlacedRun
 from difficulty_metric.evidence.prior import Prior
 from difficulty_metric.evidence.source import Context, EvidenceSource, Provenance
 from difficulty_metric.evidence.views import Views
-from difficulty_metric.evidence.weakness import LARGEST_WEAKNESS
+from difficulty_metric.evidence.weakness import unlike_panel
 from difficulty_metric.inputs.runs import Run
 from difficulty_metric.scoring.influence import influence
 
@@ -19,9 +18,6 @@ WEAK_SHARE = 0.6
 proportion, since a point or two is then a large ratio."""
 LARGEST_INTERACTION_SCALE = 20.0
 """Keeps a score of 0 finite. Such a system then counts for almost nothing."""
-UNLIKE_PANEL_DISTANCE = 2.0
-"""The atlas's interactions are those of the panel's middling systems. One that lies this many
-deviations of a test set's effect from them, either way, has twice their variance."""
 
 
 @dataclass(frozen=True)
@@ -113,10 +109,8 @@ def observe_source(
 def _unlike_panel(value: float, prior: Prior, context: Context) -> float:
     if prior.measured is None or prior.measured.panel_level is None:
         return 1.0
-    distance = (
-        value - prior.effect - prior.measured.panel_level
-    ) / context.calibrated.noise.effect_sd
-    return min(math.hypot(1, distance / UNLIKE_PANEL_DISTANCE), LARGEST_WEAKNESS)
+    distance = value - prior.effect - prior.measured.panel_level
+    return float(unlike_panel(distance, context.calibrated.noise.effect_sd))
 
 
 def _interaction_scale(signed: float, context: Context) -> float:

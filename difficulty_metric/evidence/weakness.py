@@ -7,6 +7,19 @@ from difficulty_metric.arrays import Array
 LARGEST_WEAKNESS = 3.0
 """In WMT17 and WMT18, a system that lay n deviations of a test set's effect below the median system
 had about n times the usual interaction in chrF, up to about this."""
+UNLIKE_PANEL_DISTANCE = 2.0
+"""The atlas's interactions are those of the panel's middling systems. One that lies this many
+deviations of a test set's effect from them, either way, has twice their variance."""
+
+
+def unlike_panel(distance: Array | float, effect_sd: float) -> Array:
+    """The multiple of a known test set's interaction, for a system this far from the panel.
+
+    >>> unlike_panel(np.array([0, 1.5, -100]), effect_sd=1).tolist()
+    [1.0, 1.25, 3.0]
+    """
+    multiple = np.hypot(1, distance / effect_sd / UNLIKE_PANEL_DISTANCE)
+    return np.asarray(np.minimum(multiple, LARGEST_WEAKNESS))
 
 
 def weakness(

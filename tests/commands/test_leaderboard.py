@@ -1,5 +1,7 @@
 import json
+import re
 import unicodedata
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -103,13 +105,23 @@ def test_a_pair_without_a_standard_is_compared_within_the_table():
     assert any("no standard test set for sco-gsw" in note for note in board.notes)
 
 
-def test_the_flag_invents_no_level():
+def test_a_language_that_cannot_be_read_gets_no_shift_and_a_wider_interval():
     texts = {"hypothesis": demo("posts.fluent"), "references": [demo("posts.de")]}
-    assert "source alone" in adjust(demo("posts.en"), "en-gsw", **texts).notes[0]
-    bleu = adjust(demo("posts.en"), "en-gsw", metric="bleu", **texts)
-    assert bleu.shift == 0 and "no standard test set for en-gsw" in " ".join(bleu.notes)
+    unread = adjust(demo("posts.en"), "sco-gsw", **texts)
+    read = adjust(demo("posts.en"), "en-de", **texts)
+    assert unread.shift == 0 and "cannot read 'sco'" in " ".join(unread.notes)
+    assert unread.high / unread.low > read.high / read.low
+    assert "cannot read 'gsw'" in " ".join(adjust(demo("posts.en"), "en-gsw", **texts).notes)
+
+
+def test_a_calibration_of_format_1_keeps_its_own_scale_and_invents_no_level():
+    own = {"estimator": Path(__file__).parents[1] / "calibration" / "format-1.json"}
+    texts = {"hypothesis": demo("posts.fluent"), "references": [demo("posts.de")]}
+    assert not re.search(
+        "atlas|flores", adjust(demo("posts.en"), "en-de", **texts, **own).signature
+    )
     with pytest.raises(InputError, match="Only a comparison between two test sets"):
-        adjust(demo("posts.en"), "sco-gsw", **texts)
+        adjust(demo("posts.en"), "sco-gsw", **texts, **own)
 
 
 @pytest.mark.parametrize("metric", ["metricx-23", "MQM"])

@@ -48,10 +48,11 @@ def test_an_absolute_source_is_combined_with_the_estimator_by_precision(register
         (testset,) = context.scored.testsets
         own = estimator.evidence(testset, np.arange(len(testset)))
         # Half the error is four times the precision, so the mean moves 4/5 of the way.
-        effect = own.effect + 0.8 * own.error
+        error = np.linalg.norm([own.error, *own.shared_errors.values()])
+        effect = own.effect + 0.8 * error
         scale = context.calibrated.scale
         expected.update(scale=scale, effect=effect)
-        return [Survey({"manual": own.effect + own.error}, own.error / 2)]
+        return [Survey({"manual": own.effect + error}, error / 2)]
 
     (before,) = leaderboard([run], "en-de", "chrf").runs
     register(find)

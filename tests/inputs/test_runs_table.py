@@ -31,7 +31,7 @@ def test_a_table_reads_the_same_however_it_is_saved(sample, systems, delimiter, 
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        (["system,source", "a,b"], "no header row with the columns system, testset, source"),
+        (["system,source", "a,b"], "no header row with the columns system, testset,"),
         ([HEADER], "no rows"),
         (
             [HEADER, ROW, "b,posts,manual.en.txt,posts.de.txt,posts.fluent.txt"],

@@ -85,6 +85,12 @@ class PanelFit:
         row = self._error_root[self.testsets.index(testset) - 1].tolist()
         return {f"{label} {number}": x for number, x in enumerate(row) if abs(x) > 1e-9}
 
+    def family_levels(self) -> Array:
+        """Each family's mean level."""
+        families = numbered([value.family for value in self._values])
+        levels: Array = np.bincount(families, self._levels) / np.bincount(families)
+        return levels
+
     def systems(self, testset: str) -> int:
         return len({value.system for value in self._values if value.testset == testset})
 

@@ -73,9 +73,9 @@ class Linker:
             if metric in of_other:
                 known[predicted(metric)] = of_other[metric].effect - evidence.effect
 
-        systems = max(map(len, gains.values()))
         measurements = {}
         for metric, measurement in of_base.items():
+            systems = len(gains[metric]) or max(map(len, gains.values()))
             sampling = own_sampling_variance(self._noises[metric], len(other.testset))
             error = MEDIAN_ERROR * np.sqrt((interactions[metric] ** 2 + sampling) / systems)
             basis = measurement.basis

@@ -6,16 +6,22 @@ from dataclasses import replace
 import numpy as np
 
 from difficulty_metric.atlas.entries import Basis, Loadings, Measurement
+from difficulty_metric.atlas.lookup import STANDARD_SEGMENTS
 from difficulty_metric.calibration.calibration import FLORES
 from difficulty_metric.calibration.noise import Noise
+from difficulty_metric.evidence.weakness import unlike_panel
 from difficulty_metric.languages import Pair
 from difficulty_metric.training.atlas.borrowing import Example, Relation, Relations
-from difficulty_metric.training.atlas.effects import SIBLINGS, interaction_names, linked_to_standard
+from difficulty_metric.training.atlas.effects import SIBLINGS, linked_to_standard
 from difficulty_metric.training.atlas.interactions import Interactions, estimate_interactions
 from difficulty_metric.training.atlas.predictions import Predictions
 from difficulty_metric.training.atlas.results import METRICS, Results
 from difficulty_metric.training.atlas.series import values_of
 from difficulty_metric.training.noise import LEAST_UNEXPLAINED_SHARE
+
+INFLATION = 1.2
+"""What interactions and errors are multiplied by, since each variance rests on few families:
+Student's t over z for seven degrees of freedom."""
 
 _LENDERS = ("bleu", "chrf", "comet-22")
 """chrF++ and TER are measured only where chrF is, and would add nothing."""
@@ -43,6 +49,8 @@ class Wholes:
         self._predictions = predictions
         self._noises = noises
         self._interactions: dict[str, Interactions] = {}
+        self._unlikeness: dict[tuple[Pair, str], float] = {}
+        """How much larger the panel's interactions are than a middling system's."""
         self._measured: dict[Results, dict[str, Measurement]] = {
             results: {} for own in by_pair.values() for results in own
         }
@@ -67,8 +75,8 @@ class Wholes:
         return replace(measurement, prediction=evidence.effect if evidence else None)
 
     def standard(self, pair: Pair, metric: str) -> Measurement:
-        """Its interaction keeps a system's own sampling, since no run of the user's shows that."""
-        return Measurement(interactions={FLORES: self._interactions[metric].sd(pair, FLORES)})
+        interaction = self._interaction(pair, FLORES, STANDARD_SEGMENTS, metric)
+        return Measurement(interactions={FLORES: interaction})
 
     def relation(self, metric: str, known: Mapping[str, float]) -> Relation | None:
         """How to borrow a metric's effect from these quantities, if any is another's effect."""
@@ -86,24 +94,31 @@ class Wholes:
         interactions = self._interactions[metric] = estimate_interactions(values, prior)
         for pair, own in values.items():
             fit = interactions.fit(pair, own)
+            levels = fit.family_levels()
+            multiples = unlike_panel(levels - np.median(levels), noise.effect_sd)
+            self._unlikeness[pair, metric] = float(np.sqrt(np.mean(multiples**2)))
             for results in by_pair[pair]:
                 if results.name in fit.effects:
+                    errors = fit.errors(results.name, metric)
                     self._measured[results][metric] = Measurement(
                         effect=fit.effects[results.name],
-                        errors=fit.errors(results.name, metric),
+                        errors={name: INFLATION * loading for name, loading in errors.items()},
                         interactions=self._interactions_on(results, metric),
                         tilt=fit.tilt(results.name, interactions.variance**0.5, noise.effect_sd),
                         systems=fit.systems(results.name),
                     )
 
-    def _interactions_on(self, results: Results, metric: str) -> Loadings:
-        """The test set's own is without sampling, which the equating adds for each run."""
-        pair = results.testset.pair
-        sds = {n: self._interactions[metric].sd(pair, n) for n in interaction_names(results.name)}
-        variance = sds[results.name] ** 2
-        sampling = own_sampling_variance(self._noises[metric], len(results.testset))
+    def _interaction(self, pair: Pair, name: str, segments: int, metric: str) -> float:
+        """A middling system's, without the sampling that the equating adds for each run."""
+        variance = self._interactions[metric].sd(pair, name) ** 2
+        sampling = own_sampling_variance(self._noises[metric], segments)
         beyond = max(variance - sampling, LEAST_UNEXPLAINED_SHARE * variance)
-        return sds | {results.name: float(np.sqrt(beyond))}
+        return float(INFLATION * np.sqrt(beyond) / self._unlikeness.get((pair, metric), 1))
+
+    def _interactions_on(self, results: Results, metric: str) -> Loadings:
+        pair, name = results.testset.pair, results.name
+        shared = self.standard(pair, metric).interactions if name in SIBLINGS else {}
+        return shared | {name: self._interaction(pair, name, len(results.testset), metric)}
 
     def _known(self, results: Results) -> dict[str, float]:
         effects = {name: own.effect for name, own in self._measured.get(results, {}).items()}
