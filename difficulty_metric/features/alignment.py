@@ -57,10 +57,14 @@ def in_context(text: Subwords) -> Array:
 
 
 def literalness(
-    source: Subwords, source_vectors: Array, reference: Subwords, reference_vectors: Array
+    source: Subwords,
+    source_vectors: Array,
+    reference: Subwords,
+    reference_vectors: Array,
+    forward: Links,
+    backward: Links,
 ) -> dict[str, Array]:
     """Measures of the alignment from both sides. `unmatched` is the mean vector of what is left."""
-    forward, backward = align(source, source_vectors, reference, reference_vectors)
     features: dict[str, Array] = {}
     for name, text, other, links, back in (
         ("source", source, reference, forward, backward),

@@ -9,7 +9,7 @@ import numpy as np
 
 from difficulty_metric import parallel
 from difficulty_metric.arrays import Array, lengths, unit
-from difficulty_metric.features.alignment import literalness
+from difficulty_metric.features.alignment import align, literalness
 from difficulty_metric.features.feature import Features, Use, features_of
 from difficulty_metric.features.models import load_model
 from difficulty_metric.features.subwords import Subwords, split
@@ -40,24 +40,25 @@ def neural_features(source: Text, reference: Text | None) -> Features:
     key = digest("1", source, reference or [])
     table = cached("encoded", key, lambda: _measure(source_subwords, reference_subwords))
     values = {name: table[name] for name in table.dtype.names or ()}
-    features = subword_features(source_subwords, reference_subwords)
+    features = subword_features(source_subwords, reference_subwords, estimates=False)
     features |= meaning("source", values.pop("mean_vector"), source_subwords)
     return features | features_of("literalness", Use.WITH_REFERENCE, values, "neural_")
 
 
 def _measure(source: Subwords, reference: Subwords | None) -> Array:
     """All that takes the encoder, as one structured array for the cache."""
-    vectors = _in_context(source)
+    vectors = in_context(source)
     values = {"mean_vector": source.pool(vectors)}
     if reference is not None:
-        values |= literalness(source, vectors, reference, _in_context(reference))
+        sides = source, vectors, reference, in_context(reference)
+        values |= literalness(*sides, *align(*sides))
     table = np.empty(len(source.sizes), [(name, "f4", v.shape[1:]) for name, v in values.items()])
     for name, column in values.items():
         table[name] = column
     return table
 
 
-def _in_context(text: Subwords) -> Array:
+def in_context(text: Subwords) -> Array:
     """A unit vector for each subword. A long segment is split into equal windows, never cut."""
     segments = np.split(np.where(text.ranks, text.ranks, _UNKNOWN), np.cumsum(text.sizes)[:-1])
     windows = [

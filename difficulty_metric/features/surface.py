@@ -3,7 +3,8 @@
 import numpy as np
 
 from difficulty_metric.arrays import Array, unit
-from difficulty_metric.features.alignment import in_context, literalness
+from difficulty_metric.features.alignment import align, in_context, literalness
+from difficulty_metric.features.closeness import closeness
 from difficulty_metric.features.feature import LENGTH, Features, Use, features_of
 from difficulty_metric.features.subwords import DIGIT, PUNCTUATION, SYMBOL, UPPER, Subwords, split
 from difficulty_metric.inputs.segments import Text
@@ -22,11 +23,11 @@ _RANK_BITS = 20
 
 def surface_features(source: Text, reference: Text | None) -> Features:
     """The source's length and topic, each side's vocabulary and form, and literalness."""
-    return subword_features(split(source), split(reference) if reference else None)
+    return subword_features(split(source), split(reference) if reference else None, estimates=True)
 
 
-def subword_features(source: Subwords, reference: Subwords | None) -> Features:
-    """`surface_features` of texts that are already split."""
+def subword_features(source: Subwords, reference: Subwords | None, estimates: bool) -> Features:
+    """Of texts that are already split. With `estimates`, also of LaBSE's links in context."""
     damping = _damping(source)
     features = features_of(LENGTH, Use.SOURCE_ALONE, {"damping": damping})
     for aspect, values in (("vocabulary", _vocabulary(source)), ("form", _form(source))):
@@ -38,7 +39,7 @@ def subword_features(source: Subwords, reference: Subwords | None) -> Features:
     shown = {"subwords": source.sizes, "rare_share": source.mean(source.rarity > 0.8)}
     features |= features_of("shown", Use.SHOWN, shown)
     if reference is not None:
-        features |= _reference_features(source, reference)
+        features |= _reference_features(source, reference, estimates)
     return features
 
 
@@ -48,8 +49,13 @@ def meaning(label: str, mean_vectors: Array, source: Subwords) -> Features:
     return features_of("meaning", Use.SOURCE_ALONE, {label: damped})
 
 
-def _reference_features(source: Subwords, reference: Subwords) -> Features:
-    alignment = literalness(source, in_context(source), reference, in_context(reference))
+def _reference_features(source: Subwords, reference: Subwords, estimates: bool) -> Features:
+    sides = source, in_context(source), reference, in_context(reference)
+    links = align(*sides)
+    alignment = literalness(*sides, *links)
+    if estimates:
+        estimated = closeness(source, reference, *links)
+        alignment |= {f"estimated_{name}": values for name, values in estimated.items()}
     length_gap = np.log((reference.sizes + 1) / (source.sizes + 1)).clip(-1, 1)
     alignment["length_gap"] = np.abs(length_gap)
     alignment["length_gap_squared"] = length_gap**2

@@ -47,6 +47,10 @@ class Corpus:
     """What was assumed of the scores, or done to them."""
 
 
+def corpus_scores(tables: Tables, metric: Metric) -> dict[str, float]:
+    return {system: metric.score(table.sum(axis=0)) for system, table in tables.items()}
+
+
 def corpus_of_runs(
     name: str, runs: Sequence[Run], metrics: Sequence[str], directions: Directions
 ) -> Corpus:

@@ -1,22 +1,26 @@
 """The corpus of one pair of an edition: working systems on each domain, under each reference."""
 
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import cycle
 
 import numpy as np
 
 from difficulty_metric.arrays import lengths
 from difficulty_metric.inputs.editions import EditionPair
-from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.inputs.runs import Run, TestSet
 from difficulty_metric.inputs.scores import Scores
 from difficulty_metric.inputs.segments import Text
 from difficulty_metric.languages import UNSPACED
-from difficulty_metric.scoring.definition import Kind
-from difficulty_metric.scoring.definitions import DEFINITIONS, find_definition
+from difficulty_metric.scoring.definition import Direction, Kind
+from difficulty_metric.scoring.definitions import find_definition
 from difficulty_metric.scoring.definitions.chrf import Chrf
-from difficulty_metric.scoring.metric import MeanMetric, Metric, mean_statistics
-from difficulty_metric.training.corpus import Corpus, ScoredTestSet, Tables
+from difficulty_metric.scoring.direction import Directions
+from difficulty_metric.scoring.metric import Metric
+from difficulty_metric.scoring.scored import ScoredRuns, score_runs
+from difficulty_metric.training.corpus import Corpus, ScoredTestSet
+from difficulty_metric.training.outputs import computed_metrics, statistics
+from difficulty_metric.training.sampling import spread
 
 WORKING_CHRF = (0.85, 1.2)
 """A working system's chrF over the median's. Below lie broken and off-target submissions; above,
@@ -48,26 +52,26 @@ def corpus_of_edition(
     """
     corpus = Corpus(data.edition)
     outputs = data.outputs()
-    computed = {
-        definition.name: definition.make(data.pair)
-        for definition in DEFINITIONS
-        if definition.make and (not wanted or definition.name in wanted)
-    }
     references: Sequence[str | None] = list(data.reference_paths)[:REFERENCES_A_PAIR]
     references = references or [None]
     for reference in references:
         is_first = reference == references[0]
         whole = ScoredTestSet(data.testset(reference), 0)
-        if reference and outputs and computed:
+        computed = {}
+        if reference and outputs:
+            computed = computed_metrics(whole.testset, wanted, corpus.notes)
+        if computed:
             working = _working_outputs(whole.testset, outputs)
-            whole.tables = _statistics(whole.testset, working, computed)
+            whole.tables = statistics(whole.testset, working, computed)
             corpus.metrics |= computed
             if is_first:
                 corpus.testsets += _paragraphs(whole.testset, working, computed, budget)
         if is_first:
-            for name, tables in _score_files(data, reference, wanted).items():
-                whole.tables[name] = tables
-                corpus.metrics[name] = MeanMetric(name)
+            for scored in _score_files(data, whole.testset, reference, wanted):
+                name = scored.definition.name
+                whole.tables[name] = {run.run.system: np.asarray(run.table) for run in scored.runs}
+                corpus.metrics[name] = scored.metric
+                corpus.notes += scored.notes
         for domain, lines in _domains(data).items():
             standard_size = len(lines) if is_first else 0
             corpus.testsets += _domain(whole, f"{domain} {reference}", lines, standard_size, budget)
@@ -92,34 +96,27 @@ def _working_outputs(testset: TestSet, outputs: dict[str, list[str]]) -> dict[st
     median, _ = ranked[len(ranked) // 2]
     low, high = WORKING_CHRF
     names = [name for score, name in ranked if low * median <= score <= high * median]
-    places = np.linspace(0, len(names) - 1, min(len(names), SYSTEMS_A_TESTSET))
-    return {names[place]: outputs[names[place]] for place in places.round().astype(int)}
-
-
-def _statistics(
-    testset: TestSet, outputs: dict[str, Text], metrics: dict[str, Metric]
-) -> dict[str, Tables]:
-    return {
-        name: dict(zip(outputs, metric.statistics(testset, list(outputs.values())), strict=True))
-        for name, metric in metrics.items()
-    }
+    return {name: outputs[name] for name in spread(names, SYSTEMS_A_TESTSET)}
 
 
 def _score_files(
-    data: EditionPair, reference: str | None, wanted: Collection[str] | None
-) -> dict[str, Tables]:
-    """The working systems' scores, for metrics that are not computed here."""
-    by_metric = {}
-    for name in data.score_paths:
+    data: EditionPair, testset: TestSet, reference: str | None, wanted: Collection[str] | None
+) -> Iterator[ScoredRuns]:
+    """The working systems' scores, for metrics that are not computed here, checked as runs are."""
+    for name, path in data.score_paths.items():
         metric, against = data.split_score_name(name)
         definition = find_definition(metric)
         is_wanted = definition.name in wanted if wanted else definition.kind is not Kind.UNKNOWN
         if not is_wanted or definition.make or against not in (None, reference):
             continue
         if scores := data.scores(name):
-            tables = {system: mean_statistics(scores[system]) for system in working_systems(scores)}
-            by_metric[definition.name] = tables
-    return by_metric
+            runs = [
+                Run(system, testset, None, metric, scores[system], origin=f"{system} in {path}")
+                for system in working_systems(scores)
+            ]
+            # In this layout, higher is better for a metric that nothing else is known of.
+            unknown = [metric] if definition.direction is Direction.UNKNOWN else []
+            yield score_runs(runs, metric, Directions(higher_is_better=unknown))
 
 
 def _domains(data: EditionPair) -> dict[str, list[int]]:
@@ -186,4 +183,4 @@ def _paragraphs(
     source = joined(testset.source, pair.source)
     made = TestSet("paragraphs", source, [joined(testset.references[0], pair.target)], pair=pair)
     joined_outputs = {system: joined(output, pair.target) for system, output in outputs.items()}
-    return [ScoredTestSet(made, 0, _statistics(made, joined_outputs, metrics), synthetic=True)]
+    return [ScoredTestSet(made, 0, statistics(made, joined_outputs, metrics), synthetic=True)]

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-import numpy as np
-
-from difficulty_metric.scoring.definitions import DEFINITIONS, find_definition
-from difficulty_metric.scoring.metric import MeanMetric, Metric
+from difficulty_metric.inputs.runs import Run, TestSet
+from difficulty_metric.scoring.definitions import find_definition
+from difficulty_metric.scoring.scored import ScoredRuns, score_runs
 from difficulty_metric.training.collection import PublicTestSet
-from difficulty_metric.training.corpus import Corpus, ScoredTestSet
+from difficulty_metric.training.corpus import Corpus, ScoredTestSet, corpus_scores
+from difficulty_metric.training.outputs import computed_metrics, statistics
+from difficulty_metric.training.sampling import spread
 
 FLORES_FOLDER = "flores-devtest"
 """What collections call the standard test set."""
@@ -31,50 +32,36 @@ def usable_by_pair(collection: Sequence[PublicTestSet]) -> list[list[PublicTestS
     return [own for own in by_pair.values() if len(own) > 1]
 
 
-def spread_lines(size: int, limit: int) -> list[int]:
-    """At most `limit` lines, evenly spread. Both directions of a test set get the same ones.
-
-    >>> spread_lines(9, 3), spread_lines(2, 3)
-    ([0, 4, 8], [0, 1])
-    """
-    lines: list[int] = np.linspace(0, size - 1, min(size, limit)).round().astype(int).tolist()
-    return lines
-
-
 def corpus_of_collection(
     name: str, testsets: Sequence[PublicTestSet], wanted: Collection[str] | None, budget: int
 ) -> Corpus:
     """`wanted` are definitions' names; None means all. A test set gives `budget` segments."""
     corpus = Corpus(name)
-    pair = testsets[0].data.pair
-    computed = {
-        definition.name: definition.make(pair)
-        for definition in DEFINITIONS
-        if definition.make and (not wanted or definition.name in wanted)
-    }
+    computed = computed_metrics(testsets[0].data.testset(), wanted, corpus.notes)
     for public in testsets:
-        scored = _scored(public, computed, budget)
-        scored.published = {m: s for m, s in scored.published.items() if not wanted or m in wanted}
-        for metric in scored.published:
-            own_name = find_definition(metric).name
-            corpus.metrics[metric] = computed.get(metric) or MeanMetric(own_name)
-        corpus.testsets.append(scored)
+        whole = ScoredTestSet(public.data.testset(), 0)
+        if outputs := public.data.outputs():
+            whole.tables = statistics(whole.testset, dict(outputs), computed)
+        size = len(whole.testset)
+        sample = whole.part(public.data.edition, spread(range(size), budget), size)
+        sample.edition = edition_of(public.data.edition)
+        for metric, tables in whole.tables.items():
+            sample.published[metric] = corpus_scores(tables, computed[metric])
+            corpus.metrics[metric] = computed[metric]
+        for metric, scores in public.published.items():
+            if metric in computed or _is_wanted_as_given(metric, wanted):
+                scored = _checked(whole.testset, metric, scores)
+                own = sample.published.setdefault(metric, {})
+                own |= {run.run.system: run.raw for run in scored.runs}
+                corpus.metrics.setdefault(metric, computed.get(metric, scored.metric))
+        corpus.testsets.append(sample)
     return corpus
 
 
-def _scored(public: PublicTestSet, computed: dict[str, Metric], budget: int) -> ScoredTestSet:
-    """Outputs give the segments' statistics, and the corpus scores that were not published."""
-    data = public.data
-    whole = ScoredTestSet(data.testset(), 0)
-    published = dict(public.published)
-    if outputs := data.outputs():
-        for name, metric in computed.items():
-            tables = metric.statistics(whole.testset, list(outputs.values()))
-            whole.tables[name] = dict(zip(outputs, tables, strict=True))
-            scores = {s: metric.score(table.sum(axis=0)) for s, table in whole.tables[name].items()}
-            published[name] = scores | published.get(name, {})
-    size = len(whole.testset)
-    sample = whole.part(data.edition, spread_lines(size, budget), size)
-    sample.published = published
-    sample.edition = edition_of(data.edition)
-    return sample
+def _is_wanted_as_given(metric: str, wanted: Collection[str] | None) -> bool:
+    return not find_definition(metric).make and (not wanted or metric in wanted)
+
+
+def _checked(testset: TestSet, metric: str, scores: dict[str, float]) -> ScoredRuns:
+    runs = [Run(system, testset, metric=metric, score=score) for system, score in scores.items()]
+    return score_runs(runs, metric)

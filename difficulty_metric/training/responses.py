@@ -9,7 +9,7 @@ from difficulty_metric.scoring.definitions import find_definition
 from difficulty_metric.scoring.influence import influence
 from difficulty_metric.scoring.metric import Metric
 from difficulty_metric.scoring.scales import Scale
-from difficulty_metric.training.corpus import Corpus, ScoredTestSet, Tables
+from difficulty_metric.training.corpus import Corpus, ScoredTestSet, Tables, corpus_scores
 from difficulty_metric.training.data import LinkedGroup, MeasuredTestSet, Response
 from difficulty_metric.training.two_way import fit_published, fit_two_way
 
@@ -29,8 +29,8 @@ def linked_groups(
     tables = {scored: _usable(scored, name, metric) for scored in corpus.testsets}
     published = {scored: scored.published.get(name, {}) for scored in corpus.testsets}
     is_public = any(published.values())
-    scores = published if is_public else {s: _scores(own, metric) for s, own in tables.items()}
-    for linked in _linked(scores):
+    computed = {scored: corpus_scores(own, metric) for scored, own in tables.items()}
+    for linked in _linked(published if is_public else computed):
         testset_of_run = numbered([scored for scored, own in linked.items() for _ in own])
         systems = [system for own in linked.values() for system in own]
         signed = metric.sign * np.array([s for own in linked.values() for s in own.values()])
@@ -57,10 +57,6 @@ def linked_groups(
 def _usable(scored: ScoredTestSet, name: str, metric: Metric) -> Tables:
     tables = scored.tables.get(name, {})
     return {s: table for s, table in tables.items() if metric.scored(table).sum() >= FEWEST_SCORED}
-
-
-def _scores(tables: Tables, metric: Metric) -> dict[str, float]:
-    return {system: metric.score(table.sum(axis=0)) for system, table in tables.items()}
 
 
 def _linked(scores: _Scores) -> Iterator[_Scores]:
@@ -96,7 +92,7 @@ def _of_corpus_scores(
 
 def _add_segments(response: Response, metric: Metric, scale: Scale, tables: Tables) -> None:
     measured = response.measured
-    signed = metric.sign * np.array(list(_scores(tables, metric).values()))
+    signed = metric.sign * np.array(list(corpus_scores(tables, metric).values()))
     influences = np.array([influence(metric, table) for table in tables.values()])
     influences *= metric.sign * scale.slope(signed)[:, None]
     shares = np.array([metric.scored(table) for table in tables.values()])

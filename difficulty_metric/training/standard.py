@@ -14,10 +14,10 @@ from difficulty_metric.errors import InputError
 from difficulty_metric.features.feature import Features
 from difficulty_metric.features.languages import READABLE
 from difficulty_metric.features.sets import FEATURE_SETS
-from difficulty_metric.inputs.segments import Text, check_same_length, pick
+from difficulty_metric.inputs.segments import Text, check_same_length
 from difficulty_metric.languages import Pair
 from difficulty_metric.training.collection import read_flores
-from difficulty_metric.training.public import spread_lines
+from difficulty_metric.training.sampling import spread
 
 WIDELY_USED = (
     *("ar", "cs", "de", "es", "fr", "hi", "id", "it", "ja", "ko"),
@@ -53,8 +53,7 @@ def measure_standard(
 ) -> StandardTestSet:
     """FLORES in each language that can be read, to and from English and in the `fitted` pairs."""
     feature_set = FEATURE_SETS[features]
-    lines = spread_lines(len(flores[_ENGLISH]), feature_set.public_segments)
-    texts = {code: pick(text, lines) for code, text in flores.items()}
+    texts = {code: spread(text, feature_set.public_segments) for code, text in flores.items()}
     sources = [code for code in texts if feature_set.source_language in (None, code)]
     pairs = []
     if feature_set.reads_reference:
