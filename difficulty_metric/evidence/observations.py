@@ -1,12 +1,16 @@
 """Observations: runs, and what relative sources say, as values on the metric's scale."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from difficulty_metric.arrays import Array
+from difficulty_metric.atlas.entries import deviation
 from difficulty_metric.evidence.placing import PlacedRun
+from difficulty_metric.evidence.prior import Prior
 from difficulty_metric.evidence.source import Context, EvidenceSource, Provenance
 from difficulty_metric.evidence.views import Views
+from difficulty_metric.evidence.weakness import LARGEST_WEAKNESS
 from difficulty_metric.inputs.runs import Run
 from difficulty_metric.scoring.influence import influence
 
@@ -15,6 +19,9 @@ WEAK_SHARE = 0.6
 proportion, since a point or two is then a large ratio."""
 LARGEST_INTERACTION_SCALE = 20.0
 """Keeps a score of 0 finite. Such a system then counts for almost nothing."""
+UNLIKE_PANEL_DISTANCE = 2.0
+"""The atlas's interactions are those of the panel's middling systems. One that lies this many
+deviations of a test set's effect from them, either way, has twice their variance."""
 
 
 @dataclass(frozen=True)
@@ -42,28 +49,40 @@ class Observation:
     may_link: bool = True
     is_suspect: bool = False
     provenance: Provenance | None = None
-    """For a source's."""
+    """For one that is not a user's run."""
+    tilt_gain: float = 0.0
+    """What was taken from the value, as this view favours or hurts systems of its level."""
+    drift: float = 0.0
+    """If another run of the system gave the value, how far the two may lie apart."""
 
 
-def observe_runs(runs: Sequence[PlacedRun], context: Context, trust: Trust) -> list[Observation]:
+def observe_runs(
+    runs: Sequence[PlacedRun], priors: Sequence[Prior], context: Context, trust: Trust
+) -> list[Observation]:
     """An observation for each run."""
     metric = context.scored.metric
     scale = context.calibrated.scale
     observations = []
     for placed in runs:
         signed = metric.sign * placed.raw
+        value = float(scale.link(signed))
+        prior = priors[placed.view]
+        gain = prior.tilt.at(value - prior.effect)
         influences = None
         if placed.table is not None:
-            influences = influence(metric, placed.table) * (metric.sign * scale.slope(signed))
+            value_a_point = metric.sign * scale.slope(signed)
+            value_a_point *= prior.tilt.stretch(value - prior.effect)
+            influences = influence(metric, placed.table) * value_a_point
         observation = Observation(
             placed.scored.run.system,
             placed.view,
-            float(scale.link(signed)),
+            value - gain,
             influences,
-            _interaction_scale(signed, context),
+            max(_interaction_scale(signed, context), _unlike_panel(value, prior, context)),
             run=placed.scored.run,
             may_link=placed.scored.run not in trust.broken,
             is_suspect=placed.scored.run in trust.suspect,
+            tilt_gain=gain,
         )
         observations.append(observation)
     return observations
@@ -75,7 +94,9 @@ def observe_source(
     """A relative source enters as one more system, whose interaction is its error."""
     observations = []
     for number in numbers:
-        if piece := source.evidence(views[number].testset, views[number].lines):
+        view = views[number]
+        can_ask = view.testset.has_text or not source.reads_text
+        if can_ask and (piece := source.evidence(view.testset, view.lines)):
             observation = Observation(
                 source,
                 number,
@@ -83,9 +104,19 @@ def observe_source(
                 piece.influences,
                 piece.error / context.calibrated.noise.interaction_sd,
                 provenance=piece.provenance,
+                drift=deviation(piece.shared_errors),
             )
             observations.append(observation)
     return observations
+
+
+def _unlike_panel(value: float, prior: Prior, context: Context) -> float:
+    if prior.measured is None or prior.measured.panel_level is None:
+        return 1.0
+    distance = (
+        value - prior.effect - prior.measured.panel_level
+    ) / context.calibrated.noise.effect_sd
+    return min(math.hypot(1, distance / UNLIKE_PANEL_DISTANCE), LARGEST_WEAKNESS)
 
 
 def _interaction_scale(signed: float, context: Context) -> float:
