@@ -37,14 +37,14 @@ def test_it_was_built_with_the_bundled_calibration():
 
 
 def test_one_system_gets_nearly_one_score_on_two_years(cli, shared):
-    old, new = (flag(cli, shared("panel") / year, "google") for year in ("wmt14", "wmt18"))
+    old, new = (flag(cli, shared("panel") / year, "microsoft") for year in ("wmt14", "wmt18"))
     assert new["raw"] - old["raw"] > 15
     assert abs(new["score"] - old["score"]) < 2
     assert (old["evidence"], old["known"], old["scale"]) == ("atlas", "wmt14", "flores200-devtest")
     assert (
-        flag(cli, shared("panel") / "wmt14", "google", "--atlas", "none")["evidence"] == "estimator"
+        flag(cli, shared("panel") / "wmt14", "microsoft", "--atlas", "none")["evidence"] == "estimator"
     )
-    on_wmt18 = flag(cli, shared("panel") / "wmt14", "google", "--relative-to", "newstest2018")
+    on_wmt18 = flag(cli, shared("panel") / "wmt14", "microsoft", "--relative-to", "newstest2018")
     assert on_wmt18["low"] < new["raw"] < on_wmt18["high"]
 
 
