@@ -1,5 +1,7 @@
 """Language codes, in whichever standard the user writes them."""
 
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import langcodes
@@ -38,6 +40,7 @@ UNKNOWN_PAIR = Pair("und", "und")
 """The pair of a test set whose languages have not been named."""
 
 
+@cache
 def parse_language(code: str) -> str:
     """The language alone, without script or region.
 
@@ -64,3 +67,15 @@ def parse_pair(pair: str | Pair) -> Pair:
             "join a script or region with '_', as in en-pt_BR."
         )
     return Pair(*map(parse_language, codes))
+
+
+def as_list(pairs: str | Sequence[str] | None) -> list[str]:
+    """No pair, one or several, as they were written."""
+    if pairs is None:
+        return []
+    return [str(pairs)] if isinstance(pairs, str | Pair) else list(pairs)
+
+
+def parse_pairs(pairs: str | Sequence[str] | None) -> list[Pair]:
+    """No pair, one or several, each once."""
+    return list(dict.fromkeys(map(parse_pair, as_list(pairs))))

@@ -10,6 +10,7 @@ from difficulty_metric.inputs.checks.testsets import moved
 from difficulty_metric.inputs.runs import Run, TestSet, testsets_of
 from difficulty_metric.languages import Pair
 from difficulty_metric.scoring.signature import Signature
+from difficulty_metric.storage import digest
 
 STANDARD_SEGMENTS = 1012
 """FLORES-200 devtest's size."""
@@ -44,6 +45,17 @@ def find_standard(name: str, testsets: Sequence[TestSet], atlas: Atlas | None) -
         return None
     own = _same_as(name, testsets, atlas) if atlas else None
     return TestSet.without_text(name, testsets[0].pair, STANDARD_SEGMENTS) if own is None else own
+
+
+def source_key(testset: TestSet, atlas: Atlas | None) -> str:
+    """Equal for one source text in any pair. FLORES has the same sentences in every language."""
+    match = recognise(testset, atlas) if atlas else None
+    if match is None or not match.is_whole:
+        return digest(sorted(testset.source))
+    entry = match.entry
+    if entry.source is None or entry.name.startswith("flores"):
+        return entry.name
+    return digest(entry.source.sample)
 
 
 def has_standard(pair: Pair, atlas: Atlas | None) -> bool:

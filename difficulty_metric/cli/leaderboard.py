@@ -1,16 +1,28 @@
 """Rank systems that were run on different test sets, with 95% intervals."""
 
 import argparse
+import re
 
 from difficulty_metric.cli.common import add_options, new_parser, print_result
+
+_PAIR = re.compile(r"[A-Za-z]{2,3}(_\w+)?-[A-Za-z]{2,3}(_\w+)?")
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = new_parser("leaderboard", __doc__)
     parser.add_argument(
-        "runs", metavar="RUNS", help="a CSV or TSV table, or mt-metrics-eval folder"
+        "runs", nargs="*", metavar="RUNS", help="CSV or TSV tables, and mt-metrics-eval folders"
     )
-    add_options(parser, "pair")
+    parser.add_argument(
+        "-l",
+        "--language-pair",
+        dest="pairs",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="PAIR",
+        help="such as en-de (default: every pair of the folders and of the tables' pair column)",
+    )
     parser.add_argument(
         "-m",
         "--metrics",
@@ -23,6 +35,12 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--reference", metavar="NAME", help="of a folder (default: its first)")
     add_options(parser, "probe")
     parser.add_argument("--probe-command", metavar="CMD", help="a program that translates lines")
+    parser.add_argument(
+        "--correction",
+        choices=["holm", "none"],
+        default="holm",
+        help="of rank ranges and marks, for multiple comparisons (default: holm)",
+    )
     parser.add_argument("--posteditese", action="store_true", help="add post-editese indicators")
     parser.add_argument("--html", metavar="FILE", help="write a self-contained page")
     parser.add_argument("--plot", metavar="FILE", help="save the plots; ends in .svg, .pdf or .png")
@@ -31,8 +49,22 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _arguments(argv: list[str]) -> argparse.Namespace:
+    """RUNS may follow the pairs, as in `-l en-de runs.csv`."""
+    parser = _parser()
+    args = parser.parse_intermixed_args(argv)
+    paths = [word for word in args.pairs[1:] if not _PAIR.fullmatch(word)]
+    args.pairs = [word for word in args.pairs if word not in paths]
+    args.runs += paths
+    if not args.runs and len(args.pairs) > 1:
+        args.runs = [args.pairs.pop()]
+    if not args.runs:
+        parser.error("the following arguments are required: RUNS")
+    return args
+
+
 def main(argv: list[str]) -> None:
-    args = _parser().parse_args(argv)
+    args = _arguments(argv)
 
     from difficulty_metric.commands.leaderboard import leaderboard
     from difficulty_metric.commands.read_runs import read_runs_and_paths
@@ -43,7 +75,7 @@ def main(argv: list[str]) -> None:
     check_paths(args.html, args.plot, args.export)
     read = read_runs_and_paths(
         args.runs,
-        args.pair,
+        args.pairs,
         by=args.by,
         reference=args.reference,
         encoding=args.encoding,
@@ -52,7 +84,7 @@ def main(argv: list[str]) -> None:
     with scheduler(args.scheduler):
         board = leaderboard(
             read.runs,
-            args.pair,
+            args.pairs,
             args.metrics,
             estimator=args.estimator,
             atlas=args.atlas,
@@ -62,6 +94,7 @@ def main(argv: list[str]) -> None:
             posteditese=args.posteditese,
             lower_is_better=args.lower_is_better,
             higher_is_better=args.higher_is_better,
+            correction=args.correction,
         )
     files = board_files(board, args.html, args.plot, args.export)
     refuse_overwrite(files, [*read.paths, args.estimator, args.atlas])

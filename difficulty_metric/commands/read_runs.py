@@ -1,25 +1,28 @@
-"""Read the runs of a table or of a folder."""
+"""Read the runs of tables and folders."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from difficulty_metric.errors import InputError
-from difficulty_metric.inputs.checks.testsets import one_testset_a_name
+from difficulty_metric.inputs.checks.testsets import by_pair
 from difficulty_metric.inputs.files import InputFile
 from difficulty_metric.inputs.readers import RunsRead, RunsReader, RunsRequest, find_reader
-from difficulty_metric.inputs.runs import Run
+from difficulty_metric.inputs.runs import Run, testsets_of
+from difficulty_metric.languages import as_list, parse_pairs
 from difficulty_metric.scoring.definitions import find_definition, same_metric
 from difficulty_metric.storage import StrPath
 
 
 def read_runs(
-    path: StrPath,
-    pair: str,
+    path: StrPath | Sequence[StrPath],
+    pair: str | Sequence[str] | None = None,
     *,
     by: str | None = None,
     reference: str | None = None,
     encoding: str = "utf-8",
 ) -> list[Run]:
-    """The runs of a table, or of one pair in an mt-metrics-eval folder.
+    """The runs of one or more tables and mt-metrics-eval folders, in the given pairs or in all.
 
     For a folder, `by="domain"` makes each domain a test set, and `reference` names the reference
     (by default the first). Its score files for that reference come as runs of their metrics.
@@ -28,8 +31,8 @@ def read_runs(
 
 
 def read_runs_and_paths(
-    path: StrPath,
-    pair: str,
+    path: StrPath | Sequence[StrPath],
+    pair: str | Sequence[str] | None = None,
     *,
     by: str | None = None,
     reference: str | None = None,
@@ -39,6 +42,10 @@ def read_runs_and_paths(
     """`read_runs`, and what it read. `metrics` picks among a folder's score files."""
     if by not in (None, "domain"):
         raise InputError(f"Cannot split by {by!r}: only by 'domain'.")
+    paths = [path] if isinstance(path, str | os.PathLike) else list(dict.fromkeys(path))
+    folders = [own for own in paths if os.path.isdir(own)]
+    if (by or reference) and not folders:
+        raise InputError("--by and --reference are for an mt-metrics-eval folder, not a table.")
 
     def wants_scores(name: str) -> bool:
         # A metric that is computed from the outputs has no need of its score file.
@@ -46,7 +53,22 @@ def read_runs_and_paths(
             return False
         return metrics is None or any(same_metric(name, wanted) for wanted in metrics)
 
-    file = InputFile(path, encoding)
-    request = RunsRequest(pair, by == "domain", reference, wants_scores)
-    read = find_reader(RunsReader, file).read(file, request)
-    return RunsRead(one_testset_a_name(read.runs), read.paths)
+    request = RunsRequest(as_list(pair), by == "domain", reference, wants_scores)
+    every = RunsRead([], [])
+    for own in paths:
+        file = InputFile(own, encoding)
+        read = find_reader(RunsReader, file).read(file, request)
+        if by and own in folders and len(paths) > 1:
+            # Editions use the same names for their domains.
+            for testset in testsets_of(read.runs):
+                testset.name = f"{Path(own).resolve().name}/{testset.name}"
+        every.runs.extend(read.runs)
+        every.paths.extend(read.paths)
+
+    at_hand = {run.testset.pair for run in every.runs}
+    if missing := [str(own) for own in parse_pairs(pair) if own not in at_hand]:
+        raise InputError(
+            f"There are no runs for {', '.join(missing)} in {', '.join(map(str, paths))}. "
+            "Leave out -l to get every pair that there is."
+        )
+    return RunsRead([run for own in by_pair(every.runs, pair).values() for run in own], every.paths)

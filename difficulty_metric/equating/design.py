@@ -39,7 +39,8 @@ class Design:
     view: Array
     value: Array
     may_link: Array
-    """False for a broken run."""
+    """False for a broken run, and for one that the user keeps from being an anchor."""
+    is_broken: Array
     is_suspect: Array
     """Whether the reference may be post-edited from it. It links only to others that are."""
     parent: Array

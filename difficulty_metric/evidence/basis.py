@@ -12,6 +12,8 @@ from difficulty_metric.evidence.source import Provenance
 
 _SHARED = Provenance("shared", "shared segments")
 
+_ANCHORS_SHOWN = 3
+
 _ByView = dict[int, list[Provenance]]
 
 
@@ -52,7 +54,7 @@ def find_basis(
 
     kinds = [
         {view: [piece.provenance for piece in prior.pieces] for view, prior in enumerate(priors)},
-        {view: [_anchors(len(names))] for view, names in enumerate(anchors) if names},
+        {view: [_anchors(sorted(names))] for view, names in enumerate(anchors) if names},
         of_sources,
         of_shared_parts,
     ]
@@ -62,8 +64,10 @@ def find_basis(
     return Basis(by_view, list(map(sorted, anchors)), _signature_fields(used))
 
 
-def _anchors(count: int) -> Provenance:
-    return Provenance("anchors", "1 anchor" if count == 1 else f"{count} anchors")
+def _anchors(names: Sequence[str]) -> Provenance:
+    shown = [*names[:_ANCHORS_SHOWN], *["..."] * (len(names) > _ANCHORS_SHOWN)]
+    count = "1 anchor" if len(names) == 1 else f"{len(names)} anchors"
+    return Provenance("anchors", f"{count} ({', '.join(shown)})")
 
 
 def _signature_fields(used: Sequence[Provenance]) -> dict[str, str]:

@@ -31,10 +31,12 @@ def lay_out(
 
     first_rows = {observation.run: row for row, observation in enumerate(observations[:runs])}
     may_link = np.array([observation.may_link for observation in observations])
+    is_broken = np.array([observation.is_broken for observation in observations])
     interaction_scale = interval_scale = _interaction_scales(observations, systems)
     if calibrated.scale.stretches_low_scores:
-        is_sound_run = may_link & (np.arange(len(observations)) < runs)
-        is_anchor = is_sound_run & (np.bincount(systems, is_sound_run) > 1)[systems]
+        is_sound_run = ~is_broken & (np.arange(len(observations)) < runs)
+        is_linking_run = is_sound_run & may_link
+        is_anchor = is_linking_run & (np.bincount(systems, is_linking_run) > 1)[systems]
         # Weights come from anchors alone, so that a system which links nothing moves no score.
         among_anchors = weakness(systems, view_numbers, values, is_anchor, noise.effect_sd)
         among_all = weakness(systems, view_numbers, values, is_sound_run, noise.effect_sd)
@@ -74,6 +76,7 @@ def lay_out(
         view=view_numbers,
         value=values - prior_effects[view_numbers],
         may_link=may_link,
+        is_broken=is_broken,
         is_suspect=np.array([observation.is_suspect for observation in observations]),
         parent=np.array([first_rows.get(o.run, row) for row, o in enumerate(observations)]),
         assumed_variance=np.where(has_influences, 0, assumed_variance),
@@ -107,7 +110,7 @@ def _as_columns(loadings: Sequence[Mapping[str, float]]) -> Array:
 def _interaction_scales(observations: Sequence[Observation], systems: Array) -> Array:
     """For each system, the largest that its observations suggest, apart from broken ones."""
     suggested = np.array([observation.interaction_scale for observation in observations])
-    is_sound = np.array([observation.may_link for observation in observations])
+    is_sound = np.array([not observation.is_broken for observation in observations])
     of_all, of_sound = np.zeros((2, systems.max() + 1))
     np.maximum.at(of_all, systems, suggested)
     np.maximum.at(of_sound, systems, suggested * is_sound)

@@ -42,7 +42,7 @@ class Observation:
     interaction_scale: float
     """The system's interaction over the usual one, as far as this observation tells."""
     run: Run | None = None
-    may_link: bool = True
+    is_broken: bool = False
     is_suspect: bool = False
     provenance: Provenance | None = None
     """For one that is not a user's run."""
@@ -50,6 +50,10 @@ class Observation:
     """What was taken from the value, as this view favours or hurts systems of its level."""
     drift: float = 0.0
     """If another run of the system gave the value, how far the two may lie apart."""
+
+    @property
+    def may_link(self) -> bool:
+        return not self.is_broken and (self.run is None or self.run.anchor)
 
 
 def observe_runs(
@@ -76,7 +80,7 @@ def observe_runs(
             influences,
             max(_interaction_scale(signed, context), _unlike_panel(value, prior, context)),
             run=placed.scored.run,
-            may_link=placed.scored.run not in trust.broken,
+            is_broken=placed.scored.run in trust.broken,
             is_suspect=placed.scored.run in trust.suspect,
             tilt_gain=gain,
         )

@@ -104,6 +104,7 @@ class Run:
 
     `metric` names what `scores` or `score` measure. Unscored segments are None. `signature`
     states the metric's settings, if known, so that runs with other settings are refused.
+    With `anchor=False` it is ranked, but links no test sets.
     """
 
     system: str
@@ -114,6 +115,7 @@ class Run:
     score: float | None = None
     signature: str | None = None
     origin: str = ""
+    anchor: bool = True
 
     def __post_init__(self) -> None:
         if not isinstance(self.testset, TestSet):
@@ -144,11 +146,19 @@ class Run:
     def part(self, testset: TestSet, lines: Sequence[int]) -> "Run | None":
         """This run on a part of its test set; None if it has no score there."""
         if self.hypothesis is not None:
-            return Run(self.system, testset, pick(self.hypothesis, lines))
+            return Run(self.system, testset, pick(self.hypothesis, lines), anchor=self.anchor)
         scores = [self.scores[line] for line in lines] if self.scores is not None else []
         if all(score is None for score in scores):
             return None
-        return Run(self.system, testset, None, self.metric, scores, signature=self.signature)
+        return Run(
+            self.system,
+            testset,
+            None,
+            self.metric,
+            scores,
+            signature=self.signature,
+            anchor=self.anchor,
+        )
 
 
 def testsets_of(runs: Iterable[Run]) -> list[TestSet]:

@@ -49,5 +49,6 @@ def board_files(
         for number, (name, image) in enumerate(all_plots(board, path.suffix[1:].lower())):
             files[path.with_stem(f"{path.stem}-{file_name(name)}") if number else path] = image
     if export:
-        files |= score_files(board, Path(export, "metric-scores", board.pair))
+        for own in board.pair_boards:
+            files |= score_files(own, Path(export, "metric-scores", own.pair))
     return files

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from difficulty_metric.equating.bridges import find_bridges
 from difficulty_metric.equating.linking import Linking
 from difficulty_metric.equating.solution import Solution
 from difficulty_metric.equating.student import Z95
 from difficulty_metric.evidence.gather import Gathered
-from difficulty_metric.report.board import Outlier
+from difficulty_metric.report.rows import Outlier, listed
+
+_GROUPS_SHOWN = 4
 
 
 def outlier_rows(gathered: Gathered, linking: Linking) -> list[Outlier]:
@@ -24,7 +27,15 @@ def outlier_rows(gathered: Gathered, linking: Linking) -> list[Outlier]:
         else:
             continue
         pair, metric = str(scored.pair), scored.metric.name
-        rows.append(Outlier(run.system, run.testset.name, pair, metric, message))
+        rows.append(
+            Outlier(
+                system=run.system,
+                testset=run.testset.name,
+                pair=pair,
+                metric=metric,
+                message=message,
+            )
+        )
     return sorted(rows, key=lambda outlier: (outlier.system, outlier.testset))
 
 
@@ -52,6 +63,23 @@ def linking_notes(gathered: Gathered, solution: Solution) -> Iterator[str]:
             f"The {scored.metric.name} of a probe, or the atlas's for an anchor, contradicts the "
             "other evidence on some test sets, and is not used there."
         )
+
+
+def bridge_notes(gathered: Gathered, linking: Linking) -> Iterator[str]:
+    """A note for each system that alone links two groups of the runs' test sets."""
+    testsets = {gathered.views.whole[t]: t.name for t in gathered.context.scored.testsets}
+    is_known = np.array([prior.measured is not None for prior in gathered.priors])
+    for bridge in find_bridges(gathered.design, linking.is_outlier, is_known):
+        run = gathered.observations[bridge.row].run
+        groups = [sorted(testsets[v] for v in group if v in testsets) for group in bridge.groups]
+        groups = sorted(filter(None, groups))
+        if run and len(groups) > 1:
+            sides = "; ".join(map(listed, groups[:_GROUPS_SHOWN]))
+            more = f"; {len(groups) - _GROUPS_SHOWN} more" * (len(groups) > _GROUPS_SHOWN)
+            yield (
+                f"Only {run.system} links these groups of test sets: {sides}{more}. If it was not "
+                "the very same system on each, put 'no' in its rows' anchor column."
+            )
 
 
 def _contradiction(gathered: Gathered, row: int) -> str:

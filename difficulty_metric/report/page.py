@@ -6,7 +6,8 @@ from typing import Any
 
 import jinja2
 
-from difficulty_metric.report.board import Leaderboard, rank_range
+from difficulty_metric.report.board import Leaderboard
+from difficulty_metric.report.board_tables import rank_range
 from difficulty_metric.report.formats import shown
 from difficulty_metric.report.plots import MOST_ROWS, all_plots
 

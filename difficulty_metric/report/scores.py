@@ -1,17 +1,26 @@
 """Put a solution back into the metric's own units, as the rows of a leaderboard."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from difficulty_metric.arrays import Array
 from difficulty_metric.equating.advice import Adviser
+from difficulty_metric.equating.direct import direct_differences
+from difficulty_metric.equating.multiplicity import CORRECTIONS, SIGNIFICANCE
 from difficulty_metric.equating.solution import Solution
 from difficulty_metric.equating.student import Errors, p_values
 from difficulty_metric.evidence.gather import Gathered
-from difficulty_metric.report.board import Comparison, RunScore, SystemScore, TestSetShift
 from difficulty_metric.report.leads import leads_in_points
+from difficulty_metric.report.ranks import rank_ranges
+from difficulty_metric.report.rows import (
+    Comparison,
+    DirectComparison,
+    RunScore,
+    SystemScore,
+    TestSetShift,
+)
 
 _EQUAL_DIGITS = 10
 """Two values that agree to this many decimals differ only by rounding."""
@@ -33,6 +42,7 @@ class Scores:
         self._metric = gathered.context.scored.metric
         self._scale = gathered.context.calibrated.scale
         self._runs = gathered.context.scored.runs
+        self._pair = str(gathered.context.scored.pair)
         self.basis = gathered.provenance(solution.linking.is_outlier)
         self._names = list(dict.fromkeys(scored.run.system for scored in self._runs))
 
@@ -61,14 +71,17 @@ class Scores:
             evidence = self._describe(view)
             if self._design.is_suspect[row]:
                 evidence += "; suspect reference"
-            if not self._design.may_link[row]:
+            if self._design.is_broken[row]:
                 evidence += "; broken output"
+            if not scored.run.anchor:
+                evidence += "; not an anchor"
             if self._solution.linking.is_outlier[row]:
                 evidence += "; outlier"
             run = RunScore(
                 system=scored.run.system,
                 testset=scored.run.testset.name,
                 metric=self._metric.name,
+                pair=self._pair,
                 raw=scored.raw,
                 adjusted=adjusted.score[row],
                 low=adjusted.low[row],
@@ -81,26 +94,30 @@ class Scores:
         places = {self._names[system]: place for place, system in enumerate(self._ranking)}
         return sorted(rows, key=lambda run: (places[run.system], run.testset))
 
-    def systems(self) -> list[SystemScore]:
-        """Best first."""
+    def systems(self, comparisons: list[Comparison]) -> list[SystemScore]:
+        """Best first, with the rank ranges that their comparisons give."""
         errors = self._solution.system_errors
         adjusted = self._intervals(self._system_raws, self._system_shifts, errors)
-        beats = self._gaps > self._gap_margins
+        ranges = rank_ranges(self._names, comparisons)
+        of_runs = self._design.system[: len(self._runs)]
+        raws = (np.bincount(of_runs, self._raws) / np.bincount(of_runs)).tolist()
         return [
             SystemScore(
                 system=self._names[system],
                 metric=self._metric.name,
+                pair=self._pair,
+                raw=raws[system],
                 adjusted=adjusted.score[system],
                 low=adjusted.low[system],
                 high=adjusted.high[system],
                 rank=1 + int((self._gaps[:, system] > 0).sum()),
-                rank_low=1 + int(beats[:, system].sum()),
-                rank_high=len(self._names) - int(beats[system].sum()),
+                rank_low=ranges[self._names[system]].low,
+                rank_high=ranges[self._names[system]].high,
             )
             for system in self._ranking
         ]
 
-    def comparisons(self) -> list[Comparison]:
+    def comparisons(self, correction: str) -> list[Comparison]:
         """Every two systems, the better first. The test is on the metric's scale."""
         sign = self._metric.sign
         errors = self._solution.difference_errors
@@ -116,19 +133,28 @@ class Scores:
         highs = np.maximum(sign * leads.low, sign * leads.high).tolist()
         ps = p_values(self._gaps / np.maximum(errors.sd, 1e-150), errors.freedom).tolist()
         adviser = Adviser(self._design, self._solution)
+        direct = self._direct_comparisons()
+        ordered = list(combinations(self._ranking, 2))
+        corrected = CORRECTIONS[correction](np.array([ps[a][b] for a, b in ordered])).tolist()
+        neighbours = set(pairwise(self._ranking))
         rows = []
-        for a, b in combinations(self._ranking, 2):
+        for (a, b), p_corrected in zip(ordered, corrected, strict=True):
             tie = lows[a][b] <= 0 <= highs[a][b]
-            next_run = adviser.best_next_run(a, b) if tie else None
+            needs_advice = tie or ((a, b) in neighbours and p_corrected >= SIGNIFICANCE)
+            next_run = adviser.best_next_run(a, b) if needs_advice else None
             comparison = Comparison(
                 a=self._names[a],
                 b=self._names[b],
                 metric=self._metric.name,
+                pair=self._pair,
                 difference=differences[a][b],
                 low=lows[a][b],
                 high=highs[a][b],
                 p=ps[a][b],
+                p_corrected=p_corrected,
+                freedom=errors.freedom.item(a, b),
                 tie=tie,
+                direct=direct.get((a, b)),
                 next_system=self._names[next_run.system] if next_run else None,
                 next_testset=self._gathered.views[next_run.view].testset.name if next_run else None,
             )
@@ -148,6 +174,7 @@ class Scores:
             shift = TestSetShift(
                 testset=testset.name,
                 metric=self._metric.name,
+                pair=self._pair,
                 segments=len(testset),
                 shift=moved.score[view] - middling,
                 low=moved.low[view] - middling,
@@ -160,6 +187,29 @@ class Scores:
             )
             rows.append(shift)
         return sorted(rows, key=lambda shift: shift.testset)
+
+    def _direct_comparisons(self) -> dict[tuple[int, int], DirectComparison]:
+        """For every two systems that share a test set, the better first."""
+        points_a_unit = 1 / self._scale.slope(self._metric.sign * self._raws)
+        direct = direct_differences(self._design, self._raws, points_a_unit)
+        places = np.argsort(self._ranking)
+        cells = np.nonzero((direct.views > 0) & (places[:, None] < places))
+        differences = direct.differences[cells]
+        errors = Errors(direct.errors.sd[cells], direct.errors.freedom[cells])
+        ps = p_values(differences / np.maximum(errors.sd, 1e-150), errors.freedom)
+        columns = (*cells, direct.views[cells], differences, errors.margins(), ps)
+        return {
+            (a, b): DirectComparison(
+                testsets=int(count),
+                difference=difference,
+                low=difference - margin,
+                high=difference + margin,
+                p=p,
+            )
+            for a, b, count, difference, margin, p in zip(
+                *(c.tolist() for c in columns), strict=True
+            )
+        }
 
     def _link(self, raws: Array) -> Array:
         return self._scale.link(self._metric.sign * raws)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from difficulty_metric.errors import InputError
+from difficulty_metric.errors import InputError, NotForThisPair
 from difficulty_metric.inputs.runs import Run
 from difficulty_metric.scoring.definition import Definition, Kind
 from difficulty_metric.scoring.definitions import find_definition, same_metric
@@ -28,7 +28,7 @@ def select_runs(runs: Sequence[Run], metric: Metric, definition: Definition) -> 
         have_scores = {(run.system, run.testset) for run in named}
         outputs = [run for run in outputs if (run.system, run.testset) not in have_scores]
     if not outputs and not named:
-        raise InputError(
+        raise NotForThisPair(
             f"No run has an output, or scores of {metric.name}. "
             f"They have: {', '.join(sorted(stated))}."
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from difficulty_metric.errors import InputError
+from difficulty_metric.errors import NotForThisPair
 from difficulty_metric.inputs.runs import Run, TestSet
 from difficulty_metric.scoring.definition import Definition
 from difficulty_metric.scoring.signature import Signature
@@ -37,7 +37,7 @@ def check_word_breaks(
         if cuts_han and run.testset.pair.target in _IN_HAN:
             continue
         if language and definition.counts_words(settings) and not _is_cut(run.testset):
-            raise InputError(
+            raise NotForThisPair(
                 f"{name} counts words, and its tokenizer cannot cut {language} into words, so "
                 "there is no adjusted score. Use chrF (-m chrf), or BLEU with the tokenizer char "
                 "or flores200: --tokenize char for sacrebleu, BLEU(tokenize='char') in Python, "

@@ -42,7 +42,8 @@ def test_one_system_gets_nearly_one_score_on_two_years(cli, shared):
     assert abs(new["score"] - old["score"]) < 2
     assert (old["evidence"], old["known"], old["scale"]) == ("atlas", "wmt14", "flores200-devtest")
     assert (
-        flag(cli, shared("panel") / "wmt14", "microsoft", "--atlas", "none")["evidence"] == "estimator"
+        flag(cli, shared("panel") / "wmt14", "microsoft", "--atlas", "none")["evidence"]
+        == "estimator"
     )
     on_wmt18 = flag(cli, shared("panel") / "wmt14", "microsoft", "--relative-to", "newstest2018")
     assert on_wmt18["low"] < new["raw"] < on_wmt18["high"]

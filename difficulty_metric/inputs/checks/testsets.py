@@ -1,11 +1,12 @@
-"""Each test set's name must mean one test set, and all must be in one language pair."""
+"""Each test set's name must mean one test set, within its language pair."""
 
 import copy
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.runs import Run, TestSet
-from difficulty_metric.languages import UNKNOWN_PAIR, Pair, parse_pair
+from difficulty_metric.languages import UNKNOWN_PAIR, Pair, parse_pair, parse_pairs
 
 
 def one_testset_a_name(runs: Iterable[Run]) -> list[Run]:
@@ -13,10 +14,7 @@ def one_testset_a_name(runs: Iterable[Run]) -> list[Run]:
 
     A run that gives only the name takes the texts that another run gives.
     """
-    runs = list(runs)
-    for run in runs:
-        if not isinstance(run, Run):
-            raise InputError(f"runs must be a list of Run objects, not of {type(run).__name__}.")
+    runs = _as_runs(runs)
     first_runs = {run.testset.name: run for run in reversed(runs) if run.testset.has_text}
     checked = []
     for run in runs:
@@ -27,8 +25,6 @@ def one_testset_a_name(runs: Iterable[Run]) -> list[Run]:
                 f"{run.origin}). Give it the same texts in every run, or use two names."
             )
         checked.append(moved(run, first.testset))
-    if not checked:
-        raise InputError("There are no runs.")
     return checked
 
 
@@ -43,11 +39,43 @@ def in_one_pair(runs: list[Run], stated: str | Pair | None) -> list[Run]:
         if testset.pair not in (pair, UNKNOWN_PAIR):
             raise InputError(
                 f"The test set {testset.name} is {testset.pair}, not {pair}. Scores compare only "
-                "within one language pair: make a leaderboard for each."
+                "within one language pair."
             )
         paired[testset] = copy.copy(testset)
         paired[testset].pair = pair
     return [moved(run, paired[run.testset]) for run in runs]
+
+
+def by_pair(runs: Iterable[Run], wanted: str | Sequence[str] | None) -> dict[Pair, list[Run]]:
+    """The runs of the wanted pairs, or of all, each with one TestSet object for a name.
+
+    Test sets that have no pair take the only one that is wanted, or else that the others have.
+    """
+    pairs = parse_pairs(wanted)
+    groups: dict[Pair, list[Run]] = defaultdict(list)
+    for run in _as_runs(runs):
+        groups[run.testset.pair].append(run)
+    if without_pair := groups.pop(UNKNOWN_PAIR, []):
+        if len(choices := pairs or list(groups)) != 1:
+            raise InputError(f"Name the language pair of {without_pair[0].origin}, such as en-de.")
+        groups[choices[0]] += without_pair
+    if missing := [pair for pair in pairs if pair not in groups]:
+        others = ", ".join(map(str, groups))
+        raise InputError(f"The runs are {others}, not {missing[0]}.")
+    return {
+        pair: in_one_pair(one_testset_a_name(groups[pair]), pair)
+        for pair in pairs or sorted(groups)
+    }
+
+
+def _as_runs(runs: Iterable[Run]) -> list[Run]:
+    runs = list(runs)
+    for run in runs:
+        if not isinstance(run, Run):
+            raise InputError(f"runs must be a list of Run objects, not of {type(run).__name__}.")
+    if not runs:
+        raise InputError("There are no runs.")
+    return runs
 
 
 def _difference(one: TestSet, other: TestSet) -> str | None:

@@ -1,6 +1,6 @@
 """The registry of readers. Each module here reads one format, and defines a `READER`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -56,9 +56,10 @@ class ScoreReader(Reader):
 
 @dataclass(frozen=True)
 class RunsRequest:
-    """Which runs to read. All but `pair` are for a folder, which holds more than is wanted."""
+    """Which runs to read. All but `pairs` are for a folder, which holds more than is wanted."""
 
-    pair: str
+    pairs: Sequence[str]
+    """As they were written. Without any, all are read; a file need not have them all."""
     by_domain: bool = False
     reference: str | None = None
     wants_scores: Callable[[str], bool] = lambda metric: True

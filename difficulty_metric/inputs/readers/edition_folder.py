@@ -1,13 +1,15 @@
 """The runs of one language pair in an mt-metrics-eval folder."""
 
 import os
+from collections import Counter
 from pathlib import Path
 
 from difficulty_metric.errors import InputError
-from difficulty_metric.inputs.editions import EditionPair, find_pair
+from difficulty_metric.inputs.editions import EditionPair, find_pair, read_edition
 from difficulty_metric.inputs.files import InputFile
 from difficulty_metric.inputs.readers import RunsRead, RunsReader, RunsRequest
 from difficulty_metric.inputs.runs import Run
+from difficulty_metric.languages import parse_pair
 
 
 def recognises(file: InputFile) -> bool:
@@ -15,7 +17,29 @@ def recognises(file: InputFile) -> bool:
 
 
 def read(folder: InputFile, request: RunsRequest) -> RunsRead:
-    data = find_pair(folder.path, request.pair, folder.encoding)
+    pairs = _wanted_pairs(folder, request)
+    runs = [run for data in pairs for run in _runs_of(data, request)]
+    if pairs and not runs:
+        known = sorted({data.split_score_name(n)[0] for data in pairs for n in data.score_paths})
+        raise InputError(
+            f"{folder} has no outputs for {', '.join(data.code for data in pairs)}. "
+            f"Choose one of its score files with -m: {', '.join(known) or 'it has none'}."
+        )
+    return RunsRead(runs, [Path(folder.path)])
+
+
+def _wanted_pairs(folder: InputFile, request: RunsRequest) -> list[EditionPair]:
+    every = read_edition(folder.path, folder.encoding)
+    at_hand = {data.pair for data in every}
+    codes = [code for code in request.pairs if parse_pair(code) in at_hand]
+    codes = codes if request.pairs else [data.code for data in every]
+    if twice := [p for p, count in Counter(map(parse_pair, codes)).items() if count > 1]:
+        variants = ", ".join(data.code for data in every if data.pair == twice[0])
+        raise InputError(f"{folder} has {twice[0]} as {variants}. Choose one of them with -l.")
+    return [find_pair(folder.path, code, folder.encoding) for code in codes]
+
+
+def _runs_of(data: EditionPair, request: RunsRequest) -> list[Run]:
     reference = request.reference or next(iter(data.reference_paths), None)
     testset = data.testset(reference)
     runs = [Run(system, testset, output) for system, output in data.outputs().items()]
@@ -27,13 +51,7 @@ def read(folder: InputFile, request: RunsRequest) -> RunsRead:
             signature = None if metric == model else model
             for system, scores in data.scores(name).items():
                 runs.append(Run(system, testset, None, metric, scores, signature=signature))
-    if not runs:
-        known = sorted({data.split_score_name(name)[0] for name in data.score_paths})
-        raise InputError(
-            f"{folder} has no outputs for {data.code}. "
-            f"Choose one of its score files with -m: {', '.join(known) or 'it has none'}."
-        )
-    return RunsRead(_by_domain(runs, data) if request.by_domain else runs, [Path(folder.path)])
+    return _by_domain(runs, data) if runs and request.by_domain else runs
 
 
 def _by_domain(runs: list[Run], data: EditionPair) -> list[Run]:

@@ -1,0 +1,145 @@
+"""One language pair's leaderboard, from checking its runs to its rows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from difficulty_metric.atlas.lookup import source_key, with_known_sizes
+from difficulty_metric.atlas.panel import panel_name
+from difficulty_metric.commands.method import MEAN, Equated, Method, equate
+from difficulty_metric.commands.probing import run_probes
+from difficulty_metric.errors import InputError, NotForThisPair
+from difficulty_metric.evidence.observations import Trust
+from difficulty_metric.inputs.checks.broken import broken_runs
+from difficulty_metric.inputs.checks.outputs import run_notes
+from difficulty_metric.inputs.checks.texts import check_texts
+from difficulty_metric.inputs.runs import Run, TestSet, outputs_on, testsets_of
+from difficulty_metric.posteditese.audit import audit_reference
+from difficulty_metric.report.board import Leaderboard
+from difficulty_metric.report.export import reference_label
+from difficulty_metric.report.outliers import bridge_notes, linking_notes, outlier_rows
+from difficulty_metric.report.scores import Scores
+from difficulty_metric.scoring.direction import Directions
+from difficulty_metric.scoring.lookup import Wanted, metric_name
+from difficulty_metric.scoring.scored import ScoredRuns, score_runs
+from difficulty_metric.scoring.signature import format_fields
+
+
+@dataclass(frozen=True)
+class Options:
+    """What `leaderboard` was asked for."""
+
+    method: Method
+    metrics: Sequence[Wanted]
+    directions: Directions
+    correction: str
+    probe: str | None
+    probe_command: str | None
+    posteditese: bool
+    is_one_of_many: bool
+    """Whether there are other pairs, so that this one may lack some of the metrics."""
+
+
+def pair_board(runs: Sequence[Run], options: Options) -> Leaderboard:
+    """The runs are of one pair, with one test set for each name."""
+    method = options.method
+
+    # Check
+    runs = with_known_sizes(runs, method.atlas)
+    testsets = testsets_of(runs)
+    check_texts(testsets)
+    _check_panel_systems(runs, method)
+    broken = broken_runs(runs)
+    board = Leaderboard(str(testsets[0].pair), correction=options.correction)
+    board.notes += run_notes(runs, broken)
+    board.sources = {testset.name: source_key(testset, method.atlas) for testset in testsets}
+
+    # Score
+    by_metric = list(_score(runs, options, board))
+
+    # Gather evidence, equate and report
+    probe_runs = run_probes(options.probe, options.probe_command, testsets, method.atlas)
+    trust = Trust(_with_their_scores(broken, runs), _audit(runs, testsets, board))
+    for scored in by_metric:
+        if scored.metric.name not in board.signatures:
+            equated = equate(scored, method, alone=False, trust=trust, probe_runs=probe_runs)
+            _add_metric(equated, board)
+    if options.posteditese:
+        _add_posteditese(runs, testsets, board)
+    board.notes = list(dict.fromkeys(board.notes))
+    return board
+
+
+def _score(runs: Sequence[Run], options: Options, board: Leaderboard) -> Iterator[ScoredRuns]:
+    for metric in options.metrics:
+        try:
+            yield score_runs(runs, metric, options.directions)
+        except NotForThisPair as error:
+            if not options.is_one_of_many:
+                raise
+            board.notes.append(f"{metric_name(metric)} is left out. {error}")
+
+
+def _check_panel_systems(runs: Sequence[Run], method: Method) -> None:
+    for run in runs:
+        if panel_name(run.system) and method.atlas is None:
+            raise InputError(
+                f"{run.origin}: {run.system} needs the atlas, which is off with --atlas none or "
+                "with a calibration of your own. Give the system a plain name."
+            )
+
+
+def _with_their_scores(broken: dict[Run, str], runs: Sequence[Run]) -> dict[Run, str]:
+    """The broken runs, and the scores from elsewhere that stand for the same outputs."""
+    faults = {(run.system, run.testset): fault for run, fault in broken.items()}
+    return {
+        run: faults[run.system, run.testset] for run in runs if (run.system, run.testset) in faults
+    }
+
+
+def _audit(runs: Sequence[Run], testsets: Sequence[TestSet], board: Leaderboard) -> set[Run]:
+    """The runs of systems that the test set's reference seems to be post-edited from."""
+    suspects = set()
+    for testset in testsets:
+        for suspect in audit_reference(testset, outputs_on(testset, runs)):
+            suspects.add((suspect.system, testset))
+            board.suspect_references.append(
+                vars(suspect) | {"testset": testset.name, "pair": board.pair}
+            )
+            board.notes.append(
+                f"{suspect.message} It links {testset.name} only to test sets where the same holds."
+            )
+    return {run for run in runs if (run.system, run.testset) in suspects}
+
+
+def _add_metric(equated: Equated, board: Leaderboard) -> None:
+    gathered, solution = equated.gathered, equated.solution
+    context = gathered.context
+    scored = context.scored
+    metric = scored.metric
+    scores = Scores(gathered, solution)
+
+    board.runs += scores.runs()
+    comparisons = scores.comparisons(board.correction)
+    board.systems += scores.systems(comparisons)
+    board.comparisons += comparisons
+    board.testsets += scores.testsets()
+    board.outliers += outlier_rows(gathered, solution.linking)
+    board.notes += [*context.notes, *gathered.notes(), *metric.notes()]
+    board.notes += [*linking_notes(gathered, solution), *bridge_notes(gathered, solution.linking)]
+    board.higher_is_better[metric.name] = metric.higher_is_better
+    board.references[metric.name] = reference_label(scored)
+    in_words = {None: "the standard test set", MEAN: "the mean of these test sets"}
+    board.scales[metric.name] = in_words.get(equated.scale, str(equated.scale))
+    ours = format_fields(equated.signature_fields())
+    board.signatures[metric.name] = f"{scored.signature()}|{ours}"
+
+
+def _add_posteditese(runs: Sequence[Run], testsets: Sequence[TestSet], board: Leaderboard) -> None:
+    from difficulty_metric.posteditese.measure import measure_testset
+
+    for testset in sorted(testsets, key=lambda testset: testset.name):
+        if outputs := outputs_on(testset, runs):
+            result = measure_testset(testset, outputs)
+            board.posteditese[testset.name] = result
+            already_noted = {suspect.message for suspect in result.suspect_references}
+            board.notes += [note for note in result.notes if note not in already_noted]
