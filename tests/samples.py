@@ -52,7 +52,9 @@ class World:
 
     def testset(self, name):
         if name not in self.testsets:
-            self.testsets[name] = TestSet(name, [f"{name} {n}" for n in range(self.segments)])
+            self.testsets[name] = TestSet(
+                name, [f"Line {n} of the set {name}" for n in range(self.segments)]
+            )
             self.effects[name] = self.random.normal(0, TESTSET)
             self._hardness[name] = self.random.normal(0, COMMON, self.segments)
         return self.testsets[name]

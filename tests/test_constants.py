@@ -6,7 +6,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = ["atlas", "calibration", "equating", "evidence", "features", "scoring", "training"]
-FILES = ["inputs/checks/*.py", "posteditese/audit.py", *(f"{name}/**/*.py" for name in PACKAGES)]
+FILES = [
+    "inputs/checks/*.py",
+    "report/overall.py",
+    "posteditese/audit.py",
+    *(f"{name}/**/*.py" for name in PACKAGES),
+]
 NOT_OF_THE_METHOD = {"FORMAT", "Z95", "CHARACTERS_A_BATCH", "SEGMENT_OVERHEAD", "LONGEST"}
 
 

@@ -9,17 +9,17 @@ import json
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from difficulty_metric import __version__
-from difficulty_metric.atlas.entries import Basis, Entry, Measurement, Page, PanelScore, Tilt
+from difficulty_metric.atlas.entries import Entry, Page
 from difficulty_metric.atlas.fingerprint import Fingerprint
+from difficulty_metric.atlas.stored import to_json, to_page, to_scale
 from difficulty_metric.errors import InputError
 from difficulty_metric.languages import Pair, parse_pair
-from difficulty_metric.scoring.scales import SCALES, Scale
+from difficulty_metric.scoring.scales import Scale
 from difficulty_metric.storage import DATA, StrPath, write_whole
 
 FORMAT = 1
@@ -27,7 +27,17 @@ BUNDLED = DATA / "atlas.zip"
 _MAX_BYTES = 200_000_000
 _DIGITS = 5
 _ANY_PAIR = "any-pair.json"
-_DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, AttributeError)
+_OVERALL = "overall.json"
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    ValueError,
+    KeyError,
+    TypeError,
+    AttributeError,
+)
 
 Record = TypeVar("Record")
 
@@ -63,19 +73,35 @@ class Atlas:
             "standard": any_pair.standard.name,
             "calibration": calibration,
             "usual_levels": dict(usual_levels),
-            "scales": {name: {"kind": s.kind, **asdict(s)} for name, s in scales.items()},
+            "scales": dict(scales),
         }
-        members: dict[str, Any] = {"atlas.json": header, _ANY_PAIR: asdict(any_pair)}
-        members |= {f"pairs/{pair}.json": asdict(page) for pair, page in pages.items()}
-        for language, fingerprints in standard_texts.items():
-            members[f"standard/{language}.json"] = list(map(asdict, fingerprints))
-        content = io.BytesIO()
-        with zipfile.ZipFile(content, "w") as archive:
-            for name, member in sorted(members.items()):
-                text = json.dumps(_rounded(member), separators=(",", ":"), allow_nan=False)
-                # A ZipInfo has a fixed date, so equal atlases have equal hashes.
-                archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
-        return cls(content.getvalue())
+        members: dict[str, Any] = {"atlas.json": header, _ANY_PAIR: any_pair}
+        members |= {_member_of(pair): page for pair, page in pages.items()}
+        members |= {f"standard/{name}.json": list(own) for name, own in standard_texts.items()}
+        return cls(_zipped({name: to_json(own, _DIGITS) for name, own in members.items()}))
+
+    @classmethod
+    def empty(cls, standard: str) -> "Atlas":
+        """One that knows nothing, not even the standard test set's texts."""
+        return cls.of({}, Page(standard=Entry(name=standard, segments=0)), {}, {}, {}, "")
+
+    def with_frozen(
+        self, pages: Mapping[Pair, Page], overall_ranks: dict[str, dict[str, int]]
+    ) -> "Atlas":
+        """A copy with these pages, whose numbers are kept in full."""
+        members: dict[str, str | bytes] = {n: self._read_bytes(n) for n in self._members}
+        members |= {_member_of(pair): to_json(page) for pair, page in pages.items()}
+        members[_OVERALL] = to_json(self.overall_ranks | overall_ranks)
+        return Atlas(_zipped(members))
+
+    @property
+    def is_frozen_board(self) -> bool:
+        return _OVERALL in self._members
+
+    @property
+    def overall_ranks(self) -> dict[str, dict[str, int]]:
+        """Of a frozen board of several pairs, by metric and system."""
+        return self._read(_OVERALL, dict) if self.is_frozen_board else {}
 
     def save(self, path: StrPath) -> None:
         write_whole(path, self._content)
@@ -92,8 +118,10 @@ class Atlas:
 
     def page(self, pair: Pair) -> Page:
         if pair not in self._pages:
-            member = f"pairs/{pair.in_flores}.json"
-            self._pages[pair] = self._read(member if member in self._members else _ANY_PAIR, _page)
+            member = _member_of(pair)
+            self._pages[pair] = self._read(
+                member if member in self._members else _ANY_PAIR, to_page
+            )
         return self._pages[pair]
 
     def standard_texts(self, language: str) -> list[Fingerprint]:
@@ -118,17 +146,20 @@ class Atlas:
         """The hash of the calibration that made the entries' predictions."""
         self.usual_levels: dict[str, float] = content["usual_levels"]
         """By metric, a middling value, for pairs whose page has no level of the panel."""
-        self.scales = {
-            metric: SCALES[scale.pop("kind")](**scale)
-            for metric, scale in content["scales"].items()
-        }
+        self.scales = {metric: to_scale(scale) for metric, scale in content["scales"].items()}
 
     def _read(self, member: str, build: Callable[[Any], Record]) -> Record:
         try:
-            with self._archive.open(member) as file:
-                return build(json.loads(file.read(_MAX_BYTES)))
+            return build(json.loads(self._read_bytes(member)))
         except InputError:
             raise
+        except _DAMAGE as error:
+            raise self._damaged() from error
+
+    def _read_bytes(self, member: str) -> bytes:
+        try:
+            with self._archive.open(member) as file:
+                return file.read(_MAX_BYTES)
         except _DAMAGE as error:
             raise self._damaged() from error
 
@@ -166,28 +197,14 @@ def _open(path: Path) -> Atlas:
         ) from error
 
 
-def _rounded(content: Any) -> Any:
-    if isinstance(content, dict):
-        return {key: _rounded(value) for key, value in content.items()}
-    if isinstance(content, list):
-        return list(map(_rounded, content))
-    return float(f"{content:.{_DIGITS}g}") if isinstance(content, float) else content
+def _member_of(pair: Pair) -> str:
+    return f"pairs/{pair.in_flores}.json"
 
 
-def _page(content: dict[str, Any]) -> Page:
-    content["standard"] = _entry(content["standard"])
-    content["others"] = list(map(_entry, content["others"]))
-    content["panel"] = {
-        system: {metric: PanelScore(**score) for metric, score in scores.items()}
-        for system, scores in content["panel"].items()
-    }
-    return Page(**content)
-
-
-def _entry(content: dict[str, Any]) -> Entry:
-    for side in ("source", "reference"):
-        content[side] = content[side] and Fingerprint(**content[side])
-    for metric, measurement in content["measurements"].items():
-        records = {"tilt": Tilt(**measurement["tilt"]), "basis": Basis(measurement["basis"])}
-        content["measurements"][metric] = Measurement(**measurement | records)
-    return Entry(**content)
+def _zipped(members: Mapping[str, str | bytes]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, text in sorted(members.items()):
+            # A ZipInfo has a fixed date, so equal atlases have equal hashes.
+            archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+    return content.getvalue()

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
 from difficulty_metric.atlas.fingerprint import Fingerprint
 from difficulty_metric.atlas.names import plain_name
+from difficulty_metric.scoring.scales import Scale
 
 Loadings = dict[str, float]
 """An error as a sum of named, independent errors of variance 1, each times its loading. Two test
@@ -32,6 +34,8 @@ class Basis(StrEnum):
     """Its scores in other metrics."""
     ESTIMATED = "estimated"
     """Only the estimator, as the panel did not run on it."""
+    FROZEN = "frozen"
+    """A leaderboard of one's own."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,12 @@ class Measurement:
     """Of the effect."""
     interactions: Loadings
     """Of one system with this test set."""
+    interaction_share: float = 0.0
+    """How much of the calibration's interaction comes on top of those."""
+    holds_sampling: bool = True
+    """Whether runs on these very segments gave the effect."""
+    panel_level: float | None = None
+    """For a frozen one, the level of the systems whose interactions those are."""
     tilt: Tilt = Tilt()
     basis: Basis = Basis.MEASURED
     systems: int = 0
@@ -85,8 +95,12 @@ class Entry:
     segments: int
     source: Fingerprint | None = None
     reference: Fingerprint | None = None
+    key: str | None = None
+    """For a frozen board's own test set, the hash of exactly its texts."""
     measurements: dict[str, Measurement] = field(default_factory=dict)
     """By metric."""
+    frozen: dict[str, Measurement] = field(default_factory=dict)
+    """By metric, those that are held fixed."""
 
     def is_called(self, name: str) -> bool:
         return plain_name(name) in map(plain_name, [self.name, *self.other_names])
@@ -102,6 +116,39 @@ class PanelScore:
 
 
 @dataclass(frozen=True, kw_only=True)
+class FrozenRun:
+    raw: float
+    adjusted: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class FrozenSystem:
+    testsets: list[str]
+    adjusted: float
+    low: float
+    high: float
+    rank: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class FrozenBoard:
+    """One pair's ranking under one metric, as it was published."""
+
+    settings: dict[str, str]
+    scale: Scale
+    higher_is_better: bool
+    scale_name: str | None
+    """As in its signature."""
+    origin: list[str]
+    """The entries whose mean its scores were put on."""
+    runs: dict[str, dict[str, FrozenRun]]
+    """By system and entry."""
+    systems: dict[str, FrozenSystem]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Page:
     """All that is known of one language pair."""
 
@@ -114,10 +161,20 @@ class Page:
     """By metric, the settings that it was measured with."""
     panel_levels: dict[str, float] = field(default_factory=dict)
     """By metric, the panel's median value on the standard test set."""
+    frozen: dict[str, FrozenBoard] = field(default_factory=dict)
+    """By metric."""
 
     @property
     def entries(self) -> list[Entry]:
         return [self.standard, *self.others]
 
     def named(self, name: str) -> Entry | None:
-        return next((entry for entry in self.entries if entry.is_called(name)), None)
+        return self._by_name.get(plain_name(name))
+
+    @cached_property
+    def _by_name(self) -> dict[str, Entry]:
+        return {
+            plain_name(name): entry
+            for entry in reversed(self.entries)
+            for name in [entry.name, *entry.other_names]
+        }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from difficulty_metric.atlas.atlas import Atlas, load_atlas
+from difficulty_metric.atlas.entries import Entry
 from difficulty_metric.atlas.names import plain_name
 from difficulty_metric.atlas.recognition import recognise
 from difficulty_metric.errors import InputError
@@ -58,9 +59,9 @@ def source_key(testset: TestSet, atlas: Atlas | None) -> str:
     return digest(entry.source.sample)
 
 
-def has_standard(pair: Pair, atlas: Atlas | None) -> bool:
-    """Whether FLORES has both languages, which is so whether or not an atlas is in use."""
-    known = atlas or load_atlas()
+def has_standard(pair: Pair) -> bool:
+    """Whether FLORES has both languages, whichever atlas is in use."""
+    known = load_atlas()
     return known is not None and known.has_standard(pair)
 
 
@@ -78,8 +79,15 @@ def named_testset(name: str, testsets: Sequence[TestSet], atlas: Atlas | None) -
             f"There is no test set {name} with runs of this metric to be the scale. "
             f"Choose from: {own}{more}"
         )
-    own_copy = _same_as(entry.name, testsets, atlas)
-    return TestSet.without_text(entry.name, pair, entry.segments) if own_copy is None else own_copy
+    return testset_of_entry(entry, testsets, atlas)
+
+
+def testset_of_entry(entry: Entry, testsets: Sequence[TestSet], atlas: Atlas) -> TestSet:
+    """The one of these test sets that is the entry's, or else one without text."""
+    own = _same_as(entry.name, testsets, atlas)
+    return (
+        TestSet.without_text(entry.name, testsets[0].pair, entry.segments) if own is None else own
+    )
 
 
 def _same_as(name: str, testsets: Sequence[TestSet], atlas: Atlas) -> TestSet | None:

@@ -1,6 +1,7 @@
 """The names that papers and tools give to public test sets."""
 
 import re
+from functools import cache
 
 _SPELLINGS = {
     r"(?:wmt|newstest|newsdiscusstest|generaltest|wmttest)-?(?:20)?(\d\d)": r"wmt\1",
@@ -13,6 +14,7 @@ _SPELLINGS = {
 _REFERENCE = re.compile(r"(?<=/)([a-z])(?=/|$)")
 
 
+@cache
 def plain_name(name: str) -> str:
     """One spelling for all of a test set's names, by which they are compared.
 

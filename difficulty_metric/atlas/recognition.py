@@ -48,7 +48,10 @@ def _by_name(testset: TestSet, atlas: Atlas) -> Match | None:
 
 
 def _by_text(testset: TestSet, atlas: Atlas) -> Match | None:
-    # Every known test set has one reference, and a second one changes any score.
+    for entry in atlas.page(testset.pair).others:
+        if entry.key and entry.key == testset.key:
+            return Match(entry)
+    # Every other known test set has one reference, and a second one changes any score.
     if len(testset.references) > 1 or len(testset) > LONGEST_KNOWN:
         return None
     source = segment_hashes(testset.source)

@@ -44,6 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--posteditese", action="store_true", help="add post-editese indicators")
     parser.add_argument("--html", metavar="FILE", help="write a self-contained page")
     parser.add_argument("--plot", metavar="FILE", help="save the plots; ends in .svg, .pdf or .png")
+    parser.add_argument("--freeze", metavar="FILE", help="keep the board's scale, for --atlas FILE")
     parser.add_argument("--export", metavar="FOLDER", help="write mt-metrics-eval score files")
     add_options(parser, "estimator", "lower", "higher", "format", "encoding", "scheduler")
     return parser
@@ -81,6 +82,8 @@ def main(argv: list[str]) -> None:
         encoding=args.encoding,
         metrics=args.metrics or [],
     )
+    inputs = [*read.paths, args.estimator, args.atlas]
+    refuse_overwrite([args.freeze, args.html, args.plot], inputs)
     with scheduler(args.scheduler):
         board = leaderboard(
             read.runs,
@@ -95,9 +98,10 @@ def main(argv: list[str]) -> None:
             lower_is_better=args.lower_is_better,
             higher_is_better=args.higher_is_better,
             correction=args.correction,
+            freeze=args.freeze,
         )
     files = board_files(board, args.html, args.plot, args.export)
-    refuse_overwrite(files, [*read.paths, args.estimator, args.atlas])
+    refuse_overwrite(files, [*inputs, args.freeze] if args.freeze else inputs)
     for path, content in files.items():
         write_whole(path, content)
     print_result(board, args.format)

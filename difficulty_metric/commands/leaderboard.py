@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from difficulty_metric.atlas.atlas import AtlasChoice
 from difficulty_metric.calibration.calibration import Calibration
-from difficulty_metric.commands.method import Method
+from difficulty_metric.commands.freezing import base_atlas, frozen_atlas, frozen_page
+from difficulty_metric.commands.method import Equated, Method
 from difficulty_metric.commands.pair_board import Options, pair_board
 from difficulty_metric.equating.multiplicity import CORRECTIONS
 from difficulty_metric.errors import InputError
@@ -16,7 +17,7 @@ from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.joining import joined
 from difficulty_metric.scoring.direction import Directions
 from difficulty_metric.scoring.lookup import Wanted, metric_name, wanted_metrics
-from difficulty_metric.storage import StrPath
+from difficulty_metric.storage import StrPath, check_writable
 
 MAX_PAIRS = 500
 MAX_COMPARISONS = 2_000_000
@@ -41,6 +42,7 @@ def leaderboard(
     lower_is_better: Collection[str] = (),
     higher_is_better: Collection[str] = (),
     correction: str = "holm",
+    freeze: StrPath | None = None,
 ) -> Leaderboard:
     """Adjust each run for its test set, and rank and compare the systems, with 95% intervals.
 
@@ -50,9 +52,12 @@ def leaderboard(
     FLORES-200 devtest, or of the test set named by `relative_to`. `atlas` is 'bundled', 'none' or
     a file. `probe` is a translation model or 'auto', and `probe_command` a shell command, to run
     on every test set as one more anchor. `correction` is 'holm' or 'none', for the rank ranges.
+    `freeze` is a file to keep the board in. Given as `atlas` later, it holds these numbers still.
     """
     if correction not in CORRECTIONS:
         raise InputError(f"The correction is one of {', '.join(CORRECTIONS)}, not {correction!r}.")
+    if freeze:
+        check_writable(freeze)
     method = Method.chosen(estimator, atlas, relative_to)
     runs_by_pair = by_pair(runs, pair)
     _check_limits(runs_by_pair)
@@ -70,16 +75,25 @@ def leaderboard(
         posteditese=posteditese,
         is_one_of_many=len(runs_by_pair) > 1,
     )
-    board = joined([_of_pair(own, options) for own in runs_by_pair.values()])
+    base = base_atlas(method)
+    boards, pages = [], {}
+    for own_pair, own_runs in runs_by_pair.items():
+        own_board, equatings = _of_pair(own_runs, options)
+        boards.append(own_board)
+        if freeze and equatings:
+            pages[own_pair] = frozen_page(equatings, own_board, base)
+    board = joined(boards, base.overall_ranks)
     if not board.runs:
         names = ", ".join(map(metric_name, options.metrics))
         raise InputError(f"No run has an output, or scores of {names}. {' '.join(board.notes[:1])}")
     if posteditese and not board.posteditese:
         raise InputError("Post-editese is measured on outputs, and these runs have only scores.")
+    if freeze:
+        frozen_atlas(pages, board, base).save(freeze)
     return board
 
 
-def _of_pair(runs: list[Run], options: Options) -> Leaderboard:
+def _of_pair(runs: list[Run], options: Options) -> tuple[Leaderboard, list[Equated]]:
     try:
         return pair_board(runs, options)
     except InputError as error:

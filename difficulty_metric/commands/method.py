@@ -4,11 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from difficulty_metric.atlas.atlas import Atlas, AtlasChoice, load_atlas
-from difficulty_metric.atlas.lookup import find_standard, has_standard, named_testset
+from difficulty_metric.atlas.lookup import (
+    find_standard,
+    has_standard,
+    named_testset,
+    testset_of_entry,
+)
 from difficulty_metric.calibration.calibration import Calibration
 from difficulty_metric.calibration.loading import load_calibration
 from difficulty_metric.equating.solution import Solution, solve
 from difficulty_metric.errors import InputError
+from difficulty_metric.evidence.frozen import frozen_board
 from difficulty_metric.evidence.gather import Gathered, gather
 from difficulty_metric.evidence.observations import Trust
 from difficulty_metric.evidence.source import Context, EvidenceSource
@@ -64,6 +70,8 @@ class Equated:
         basis = self.gathered.provenance(self.solution.linking.is_outlier)
         fields = {"atlas": context.atlas.hash} if context.atlas else {}
         fields |= {"pair": str(context.scored.pair)} | basis.signature_fields | further
+        if key := self.gathered.links_key():
+            fields["links"] = key
         if self.scale:
             fields["scale"] = self.scale
         return context.calibration.signature_fields(**fields)
@@ -94,11 +102,14 @@ def _find_origin(
 ) -> tuple[str | None, list[TestSet]]:
     """The scale's name, and the test sets whose mean it is."""
     scored = context.scored
+    at_hand = [*scored.testsets, *([] if context.standard is None else [context.standard])]
     if method.relative_to is not None:
-        at_hand = [*scored.testsets, *([] if context.standard is None else [context.standard])]
         return method.relative_to, [named_testset(method.relative_to, at_hand, method.atlas)]
+    if method.atlas and (frozen := frozen_board(context)):
+        entries = [e for e in method.atlas.page(scored.pair).entries if e.name in frozen.origin]
+        return frozen.scale_name, [testset_of_entry(e, at_hand, method.atlas) for e in entries]
     if context.standard is not None:
-        if context.alone or has_standard(scored.pair, method.atlas):
+        if context.alone or has_standard(scored.pair):
             return method.calibration.standard, [context.standard]
     elif all(source.knows_standard for source in sources):
         return None, []

@@ -8,6 +8,7 @@ from difficulty_metric.atlas.panel import panel_name
 from difficulty_metric.commands.method import MEAN, Equated, Method, equate
 from difficulty_metric.commands.probing import run_probes
 from difficulty_metric.errors import InputError, NotForThisPair
+from difficulty_metric.evidence.frozen import frozen_board
 from difficulty_metric.evidence.observations import Trust
 from difficulty_metric.inputs.checks.broken import broken_runs
 from difficulty_metric.inputs.checks.outputs import run_notes
@@ -16,7 +17,9 @@ from difficulty_metric.inputs.runs import Run, TestSet, outputs_on, testsets_of
 from difficulty_metric.posteditese.audit import audit_reference
 from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.export import reference_label
+from difficulty_metric.report.kept import changes, find_kept
 from difficulty_metric.report.outliers import bridge_notes, linking_notes, outlier_rows
+from difficulty_metric.report.rows import Change
 from difficulty_metric.report.scores import Scores
 from difficulty_metric.scoring.direction import Directions
 from difficulty_metric.scoring.lookup import Wanted, metric_name
@@ -39,8 +42,8 @@ class Options:
     """Whether there are other pairs, so that this one may lack some of the metrics."""
 
 
-def pair_board(runs: Sequence[Run], options: Options) -> Leaderboard:
-    """The runs are of one pair, with one test set for each name."""
+def pair_board(runs: Sequence[Run], options: Options) -> tuple[Leaderboard, list[Equated]]:
+    """The board and each metric's equating. The runs are of one pair, with a test set a name."""
     method = options.method
 
     # Check
@@ -59,14 +62,16 @@ def pair_board(runs: Sequence[Run], options: Options) -> Leaderboard:
     # Gather evidence, equate and report
     probe_runs = run_probes(options.probe, options.probe_command, testsets, method.atlas)
     trust = Trust(_with_their_scores(broken, runs), _audit(runs, testsets, board))
+    equatings = []
     for scored in by_metric:
         if scored.metric.name not in board.signatures:
             equated = equate(scored, method, alone=False, trust=trust, probe_runs=probe_runs)
             _add_metric(equated, board)
+            equatings.append(equated)
     if options.posteditese:
         _add_posteditese(runs, testsets, board)
     board.notes = list(dict.fromkeys(board.notes))
-    return board
+    return board, equatings
 
 
 def _score(runs: Sequence[Run], options: Options, board: Leaderboard) -> Iterator[ScoredRuns]:
@@ -116,11 +121,23 @@ def _add_metric(equated: Equated, board: Leaderboard) -> None:
     context = gathered.context
     scored = context.scored
     metric = scored.metric
-    scores = Scores(gathered, solution)
+    frozen = frozen_board(context)
+    is_same_scale = frozen is not None and frozen.scale_name == equated.scale
+    scores = Scores(
+        gathered, solution, find_kept(gathered, frozen) if frozen and is_same_scale else None
+    )
 
     board.runs += scores.runs()
     comparisons = scores.comparisons(board.correction)
-    board.systems += scores.systems(comparisons)
+    systems = scores.systems(comparisons)
+    board.systems += systems
+    if frozen:
+        board.changes += changes(gathered, frozen, systems)
+    elif context.atlas and context.atlas.is_frozen_board:
+        message = f"The frozen board has no {metric.name} for {board.pair}, so all of it is new."
+        board.changes.append(
+            Change(kind="pair", pair=board.pair, metric=metric.name, message=message)
+        )
     board.comparisons += comparisons
     board.testsets += scores.testsets()
     board.outliers += outlier_rows(gathered, solution.linking)

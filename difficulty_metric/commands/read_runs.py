@@ -64,11 +64,12 @@ def read_runs_and_paths(
                 testset.name = f"{Path(own).resolve().name}/{testset.name}"
         every.runs.extend(read.runs)
         every.paths.extend(read.paths)
+        every.pairs.extend(read.pairs)
 
     at_hand = {run.testset.pair for run in every.runs}
     if missing := [str(own) for own in parse_pairs(pair) if own not in at_hand]:
         raise InputError(
             f"There are no runs for {', '.join(missing)} in {', '.join(map(str, paths))}. "
-            "Leave out -l to get every pair that there is."
+            f"Choose from: {', '.join(dict.fromkeys(every.pairs))}."
         )
     return RunsRead([run for own in by_pair(every.runs, pair).values() for run in own], every.paths)

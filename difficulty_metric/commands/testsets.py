@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from difficulty_metric.atlas.atlas import Atlas, AtlasChoice, load_atlas
-from difficulty_metric.atlas.entries import Entry, deviation
+from difficulty_metric.atlas.entries import Entry, Page, deviation
 from difficulty_metric.equating.student import Z95
 from difficulty_metric.errors import InputError
 from difficulty_metric.languages import Pair, parse_pair
 from difficulty_metric.report.testsets import KnownTestSet, KnownTestSets
 from difficulty_metric.scoring.definition import Direction
-from difficulty_metric.scoring.definitions import find_definition
+from difficulty_metric.scoring.definitions import find_definition, same_metric
+from difficulty_metric.scoring.scales import Scale
 
 
 def known_testsets(
@@ -24,18 +25,18 @@ def known_testsets(
     loaded = load_atlas(atlas)
     if loaded is None:
         raise InputError("There is nothing to list without an atlas. Leave out --atlas none.")
-    names = _metric_names([metrics] if isinstance(metrics, str) else metrics, loaded)
     pairs = loaded.pairs if pair is None else [parse_pair(pair)]
+    frozen = [metric for own in pairs for metric in loaded.page(own).frozen]
+    names = _metric_names(
+        [metrics] if isinstance(metrics, str) else metrics, [*loaded.scales, *frozen]
+    )
     result = KnownTestSets(loaded.standard, loaded.hash)
     for own in pairs:
         page = loaded.page(own)
         entries = page.entries if loaded.has_standard(own) else page.others
         for metric in names:
-            result.testsets += [
-                _row(entry, own, metric, loaded)
-                for entry in entries
-                if metric in entry.measurements
-            ]
+            known = [entry for entry in entries if metric in entry.measurements | entry.frozen]
+            result.testsets += [_row(entry, own, metric, loaded) for entry in known]
     if not result.testsets:
         raise InputError(f"The atlas knows no test set for {pair}.")
     if pair is None:
@@ -45,20 +46,28 @@ def known_testsets(
     return result
 
 
-def _metric_names(wanted: Sequence[str] | None, atlas: Atlas) -> list[str]:
-    names = {name: find_definition(name).name for name in wanted or atlas.scales}
-    for given, name in names.items():
-        if name not in atlas.scales:
-            raise InputError(f"The atlas has no {given}. It has: {', '.join(atlas.scales)}.")
-    return list(dict.fromkeys(names.values()))
+def _metric_names(wanted: Sequence[str] | None, at_hand: Sequence[str]) -> list[str]:
+    at_hand = list(dict.fromkeys(at_hand))
+    for name in wanted or ():
+        if not any(same_metric(name, own) for own in at_hand):
+            raise InputError(f"The atlas has no {name}. It has: {', '.join(at_hand)}.")
+    return [own for own in at_hand if not wanted or any(same_metric(own, name) for name in wanted)]
+
+
+def _middling(page: Page, metric: str, atlas: Atlas) -> tuple[Scale, int, float]:
+    """A metric's scale and sign, and the median value of the panel or of a frozen board."""
+    if board := page.frozen.get(metric):
+        sign = 1 if board.higher_is_better else -1
+        median = np.median([system.adjusted for system in board.systems.values()])
+        return board.scale, sign, float(board.scale.link(sign * float(median)))
+    sign = -1 if find_definition(metric).direction is Direction.ERRORS else 1
+    return atlas.scales[metric], sign, page.panel_levels.get(metric, atlas.usual_levels[metric])
 
 
 def _row(entry: Entry, pair: Pair, metric: str, atlas: Atlas) -> KnownTestSet:
-    """For a system that has the panel's median score on the standard test set."""
-    measurement = entry.measurements[metric]
-    scale = atlas.scales[metric]
-    sign = -1 if find_definition(metric).direction is Direction.ERRORS else 1
-    level = atlas.page(pair).panel_levels.get(metric, atlas.usual_levels[metric])
+    """For a system that has a middling score on the standard test set."""
+    measurement = (entry.measurements | entry.frozen)[metric]
+    scale, sign, level = _middling(atlas.page(pair), metric, atlas)
     on_standard = float(scale.unlink(level))
     effect = measurement.effect + measurement.tilt.at(level)
     raw = float(scale.moved(on_standard, effect))

@@ -68,6 +68,8 @@ class Design:
     """A row of loadings on errors that several views' prior effects have in common."""
     is_measured: Array
     """Whether other systems' runs gave its prior effect, which then holds their shared sampling."""
+    is_frozen: Array
+    """Whether its effect is held at the prior effect. That effect's error still counts."""
     usual_effect_sd: Array
     """How far its effect could lie from what its text suggests, were it not measured."""
     interaction_sd: Array

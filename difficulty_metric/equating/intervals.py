@@ -70,6 +70,23 @@ class ErrorModel:
             variances += scale**2 * _sum_of_squares(self._interaction_loadings(weights, system))
         return self._with_freedom(variances, common, _sum_of_squares)
 
+    def effect_loadings(self, weights: Array) -> tuple[Array, Array]:
+        """For views' estimated effects: loadings on `shared_effects`, and the rest's covariance.
+
+        The sampling noise that systems share is left out, as a later run there has it too.
+        """
+        design = self._design
+        exposure = np.eye(len(weights)) - self._sum_by_view(weights)
+        on_own, on_shared = np.hsplit(exposure @ self._effects, [len(weights)])
+        own_sampling = (1 - design.shared_sampling) * design.sampling_variance
+        covariance = (
+            on_own @ on_own.T + (weights * (own_sampling + design.drift_variance)) @ weights.T
+        )
+        for system, scale in enumerate(design.interval_scale):
+            loadings = scale * self._interaction_loadings(weights, system)
+            covariance += loadings @ loadings.T
+        return on_shared, covariance
+
     def of_differences(self, coefficients: Array, disputes: Array) -> Errors:
         """Systems by systems: of each difference, where row s estimates system s.
 

@@ -121,7 +121,8 @@ class Model:
         effects = design.effect_correlation * np.outer(sd, sd)
         effects += design.shared_effects @ design.shared_effects.T
         unmeasured = np.outer(~design.is_measured, ~design.is_measured)
-        covariance: Array = effects + design.shared_sampling * self._sampling * unmeasured
+        effects += design.shared_sampling * self._sampling * unmeasured
+        covariance: Array = effects * np.outer(~design.is_frozen, ~design.is_frozen)
         return covariance
 
     def _covariance_of_runs(self, multiple: float) -> Array:

@@ -1,5 +1,7 @@
 """Correct p-values for the number of comparisons."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from difficulty_metric.arrays import Array
@@ -20,4 +22,4 @@ def holm(p: Array) -> Array:
     return corrected
 
 
-CORRECTIONS = {"holm": holm, "none": np.asarray}
+CORRECTIONS: dict[str, Callable[[Array], Array]] = {"holm": holm, "none": np.asarray}

@@ -49,7 +49,7 @@ def solve(design: Design) -> Solution:
     coefficients[:, : design.runs] += shares
 
     # Loadings that make a 95% interval hold the other reading of each dispute.
-    changes = np.reshape(list(linking.disputes.values()), (-1, len(design.origin))).T
+    changes = _changes(design, linking)
     disputes_of_views = (changes - design.origin @ changes) / OTHER_READING_Z
     adjusted = design.value[: design.runs] - (effect_weights @ design.value)[run_views]
     disputes_of_systems = np.hstack(
@@ -65,6 +65,26 @@ def solve(design: Design) -> Solution:
         system_coefficients=coefficients,
         linking=linking,
     )
+
+
+def effects_with_errors(design: Design, linking: Linking) -> tuple[Array, Array, Array]:
+    """Each view's effect, against no origin, for keeping.
+
+    With it come its loadings on `design.shared_effects`, and the covariance of its other errors.
+    """
+    weights = linking.fit.weights
+    on_shared, covariance = ErrorModel(design, linking).effect_loadings(weights)
+    disputes = _changes(design, linking) / OTHER_READING_Z
+    return (
+        design.prior_effect + weights @ design.value,
+        on_shared,
+        covariance + disputes @ disputes.T,
+    )
+
+
+def _changes(design: Design, linking: Linking) -> Array:
+    """Views by disputes: how far the other reading would move each effect."""
+    return np.reshape(list(linking.disputes.values()), (-1, len(design.origin))).T
 
 
 def _run_errors(

@@ -16,6 +16,7 @@ from difficulty_metric.evidence.source import Context, EvidenceSource
 from difficulty_metric.evidence.ties import observe_panel
 from difficulty_metric.evidence.views import Views
 from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.storage import digest
 
 FEW_SEGMENTS = 30
 """Below this, sampling is most of an interval, and a note says so."""
@@ -36,6 +37,31 @@ class Gathered:
     def provenance(self, is_outlier: Array) -> Basis:
         """What each view's effect rests on, once the outliers are left out."""
         return find_basis(self.priors, self.observations, self.design, is_outlier)
+
+    def links_key(self) -> str | None:
+        """A hash of what the effects rest on besides the method; None if that is nothing.
+
+        Names and the order of runs are no part of it, nor is a run that links nothing.
+        """
+        design = self.design
+        if design.is_frozen[design.view[: design.runs]].all():
+            return None
+        groups = [rows[design.may_link[rows]] for rows in design.rows_by_anchor]
+        groups = [rows for rows in groups if len(rows) > 1]
+        if self.context.calibrated.fits and not self.context.has_calibration:
+            groups = design.rows_by_system  # Every run goes into the estimator's slope.
+        testsets = self.context.scored.testsets
+        is_mean = np.count_nonzero(design.origin) > 1
+        are_known = design.is_measured[design.view[: design.runs]].all() and not is_mean
+        if not groups and (len(testsets) == 1 or are_known):
+            return None
+
+        def described(row: int) -> str:
+            observation = self.observations[row]
+            return f"{self.views[observation.view].testset.key} {observation.value:.6f}"
+
+        links = sorted(digest(sorted(map(described, rows.tolist()))) for rows in groups)
+        return digest(sorted(testset.key for testset in testsets), links)[:8]
 
     def notes(self) -> Iterator[str]:
         """Notes on test sets of which little can be said."""

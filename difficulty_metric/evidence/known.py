@@ -1,5 +1,6 @@
 """The atlas as a source of evidence: a known test set's effect, as the panel measured it."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -83,13 +84,9 @@ class Known(EvidenceSource):
         )
 
     def _of_part(self, match: Match, whole: Evidence, testset: TestSet, lines: Array) -> Evidence:
-        """The whole's effect, plus the difference that the estimator sees between the two.
-
-        A share f of a test set differs from the whole by at most sqrt(2 (1 - f)) of what two test
-        sets differ by, as it does if it and the rest are unrelated.
-        """
+        """The whole's effect, plus the difference that the estimator sees between the two."""
         assert whole.measured
-        spread = min(np.sqrt(2 * (1 - match.share)), 1.0)
+        spread = part_spread(match.share)
         part = replace(whole, provenance=Provenance("atlas", f"atlas: part of {match.entry.name}"))
         of_whole = self._prediction(match)
         of_part = self._estimator.evidence(testset, lines) if self._estimator else None
@@ -102,7 +99,9 @@ class Known(EvidenceSource):
             effect=whole.effect + of_part.effect - of_whole,
             error=float(np.hypot(whole.error, spread * of_part.error)),
             influences=of_part.influences,
-            measured=replace(whole.measured, is_whole=False, interaction_share=spread),
+            measured=replace(
+                whole.measured, is_whole=False, holds_sampling=False, interaction_share=spread
+            ),
         )
 
     def _prediction(self, match: Match) -> float | None:
@@ -124,6 +123,14 @@ class Known(EvidenceSource):
         measured_with = self._page.settings.get(self._metric or "", {})
         compared = measured_with.keys() & scored.settings.keys() - _HARMLESS_SETTINGS
         return any(measured_with[key] != scored.settings[key] for key in compared)
+
+
+def part_spread(share: float) -> float:
+    """How far a share f of a test set lies from the whole, over how far test sets lie apart.
+
+    It is at most sqrt(2 (1 - f)), as it is if the part and the rest are unrelated.
+    """
+    return min(math.sqrt(2 * (1 - share)), 1.0)
 
 
 def atlas_metric(context: Context) -> str | None:

@@ -56,12 +56,13 @@ def lay_out(
     shared = noise.shared_sampling
 
     measured = [prior.measured for prior in priors]
-    is_measured = np.array([bool(record and record.is_whole) for record in measured])
+    is_measured = np.array([bool(record and record.holds_sampling) for record in measured])
     interaction_shares = np.array(
         [record.interaction_share if record else 1 for record in measured]
     )
     own_interactions = interaction_shares * noise.interaction_sd
     effect_sd = np.sqrt(prior_errors**2 + shared * missed_variance * ~is_measured)
+    is_frozen = np.array([bool(m and m.is_frozen and m.is_whole) for m in measured])
 
     units = views.sampling_units()
     sampling = []
@@ -89,6 +90,7 @@ def lay_out(
         effect_sd=effect_sd,
         shared_effects=_as_columns([prior.shared_errors for prior in priors]),
         is_measured=is_measured,
+        is_frozen=is_frozen,
         usual_effect_sd=np.where(list(map(bool, measured)), noise.effect_sd, effect_sd),
         interaction_sd=np.sqrt(own_interactions**2 + (1 - shared) * missed_variance),
         shared_interactions=_as_columns([m.interactions if m else {} for m in measured]),

@@ -42,15 +42,19 @@ def find_prior(view: View, sources: Sequence[EvidenceSource], context: Context) 
     measurements = [piece for piece in pieces if piece.measured]
     if not measurements:
         return predicted
+    measurements = [p for p in measurements if p.measured and p.measured.is_frozen] or measurements
 
     # A prediction still tells how the segments differ, and why.
     measured = _mean(measurements, view)
+    record = measurements[0].measured
+    is_predicted = record is not None and record.is_frozen and not record.holds_sampling
     beyond = measured.effect - predicted.effect
     return replace(
         measured,
         segment_effects=predicted.segment_effects + beyond,
         aspects=predicted.aspects | {MEASURED_ASPECT: beyond} if predicted.aspects else {},
-        measured=measurements[0].measured,
+        measured=record,
+        influences=predicted.influences if is_predicted else measured.influences,
     )
 
 

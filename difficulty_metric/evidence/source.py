@@ -31,7 +31,11 @@ class Measured:
     name: str
     """The test set's, in the atlas."""
     is_whole: bool = True
-    """Whether they ran on just these segments."""
+    """Whether these segments are all of that test set."""
+    holds_sampling: bool = True
+    """Whether the effect holds the sampling noise that systems share on these segments."""
+    is_frozen: bool = False
+    """Whether it is a frozen board's. No anchor moves the effect of a whole one."""
     interaction_share: float = 1.0
     """How much of the calibration's interaction a system has here, besides `interactions`."""
     interactions: Mapping[str, float] = field(default_factory=dict)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from difficulty_metric.calibration.calibration import Calibration, MetricCalibration
 from difficulty_metric.evidence.estimator import find_estimators
+from difficulty_metric.evidence.frozen import Frozen, frozen_metric
 from difficulty_metric.evidence.known import Known, all_measured
 from difficulty_metric.evidence.probe import find_probes
 from difficulty_metric.evidence.source import Context, EvidenceSource
@@ -23,7 +24,9 @@ def _find_known_and_estimator(context: Context) -> list[EvidenceSource]:
         notes = [] if all_measured(context) else context.notes
         scored = replace(context.scored, runs=with_text)
         estimators += find_estimators(replace(context, scored=scored, notes=notes))
-    return [Known(context, next(iter(estimators), None)), *estimators]
+    estimator = next(iter(estimators), None)
+    frozen = [Frozen(context, metric, estimator)] if (metric := frozen_metric(context)) else []
+    return [*frozen, Known(context, estimator), *estimators]
 
 
 SOURCES: list[Callable[[Context], Sequence[EvidenceSource]]] = [

@@ -1,20 +1,23 @@
 """Join the boards of single language pairs into one leaderboard."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.report.board import Leaderboard
+from difficulty_metric.report.kept import rank_changes
 from difficulty_metric.report.overall import overall
-from difficulty_metric.report.rows import OverallScore, listed
+from difficulty_metric.report.rows import OVERALL, OverallScore, listed
 from difficulty_metric.storage import digest
 
 MOST_VALUES_SIGNED = 4
 """A field of a signature with more values over the pairs shows their number and a hash."""
 
 
-def joined(boards: Sequence[Leaderboard]) -> Leaderboard:
-    """All their rows, and the overall ranking."""
+def joined(
+    boards: Sequence[Leaderboard], frozen_ranks: Mapping[str, Mapping[str, int]]
+) -> Leaderboard:
+    """All their rows, and the overall ranking. `frozen_ranks` are its earlier ones, by metric."""
     if len(boards) == 1:
         return _with_own_overall(boards[0])
     with_runs = [board for board in boards if board.runs]
@@ -35,16 +38,16 @@ def joined(boards: Sequence[Leaderboard]) -> Leaderboard:
         whole.posteditese |= {f"{board.pair} {n}": own for n, own in board.posteditese.items()}
     for metric in dict.fromkeys(metric for board in with_runs for metric in board.signatures):
         _add_metric(metric, [board for board in with_runs if metric in board.signatures], whole)
+        if metric in frozen_ranks:
+            scores = [score for score in whole.overall if score.metric == metric]
+            whole.changes += rank_changes(frozen_ranks[metric], scores, OVERALL, metric)
     return whole
 
 
 def _with_own_overall(board: Leaderboard) -> Leaderboard:
-    for s in board.systems:
-        scores = {"raw": s.raw, "adjusted": s.adjusted, "low": s.low, "high": s.high}
-        ranks = {"rank": s.rank, "rank_low": s.rank_low, "rank_high": s.rank_high}
-        board.overall.append(
-            OverallScore(system=s.system, metric=s.metric, pairs=[s.pair], **scores, **ranks)
-        )
+    for system in board.systems:
+        shared = {key: value for key, value in vars(system).items() if key != "pair"}
+        board.overall.append(OverallScore(pairs=[system.pair], **shared))
     return board
 
 

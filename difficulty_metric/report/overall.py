@@ -14,9 +14,9 @@ from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.ranks import rank_ranges
 from difficulty_metric.report.rows import OVERALL, Comparison, OverallScore, listed
 
-OTHER_PAIRS_CORRELATION = 0.3
-"""Of one system's errors in two pairs that share no source text. A system that suits a kind of test
-set suits it in many languages, and all pairs share FLORES."""
+OTHER_PAIRS_CORRELATION = 0.15
+"""Of one system's errors in two pairs that share no source text. The panel's left-out families have
+0.1 to 0.2, as a system that suits a kind of test set suits it in many languages."""
 
 
 @dataclass

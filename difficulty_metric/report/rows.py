@@ -149,7 +149,7 @@ class Outlier:
 
 @dataclass(frozen=True, kw_only=True)
 class Change:
-    """What is new since a board was frozen: a 'system', 'testset' or 'run', or a changed 'rank'."""
+    """What is new since a board was frozen: a 'pair', 'system', 'testset', 'run' or 'rank'."""
 
     kind: str
     pair: str

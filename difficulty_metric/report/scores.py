@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from difficulty_metric.arrays import Array
+from difficulty_metric.atlas.entries import FrozenRun, FrozenSystem
 from difficulty_metric.equating.advice import Adviser
 from difficulty_metric.equating.direct import direct_differences
 from difficulty_metric.equating.multiplicity import CORRECTIONS, SIGNIFICANCE
 from difficulty_metric.equating.solution import Solution
 from difficulty_metric.equating.student import Errors, p_values
 from difficulty_metric.evidence.gather import Gathered
+from difficulty_metric.report.kept import Kept
 from difficulty_metric.report.leads import leads_in_points
 from difficulty_metric.report.ranks import rank_ranges
 from difficulty_metric.report.rows import (
@@ -31,11 +33,15 @@ class _Intervals(NamedTuple):
     low: list[float]
     high: list[float]
 
+    def keep(self, row: int, old: FrozenRun | FrozenSystem) -> None:
+        self.score[row], self.low[row], self.high[row] = old.adjusted, old.low, old.high
+
 
 class Scores:
     """One metric's adjusted scores."""
 
-    def __init__(self, gathered: Gathered, solution: Solution) -> None:
+    def __init__(self, gathered: Gathered, solution: Solution, kept: Kept | None = None) -> None:
+        self._kept = kept or Kept()
         self._gathered = gathered
         self._solution = solution
         self._design = gathered.design
@@ -50,6 +56,9 @@ class Scores:
         gains: Array = np.array([o.tilt_gain for o in gathered.observations[: len(self._runs)]])
         self._run_shifts = -solution.effects[self._design.view[: len(self._runs)]] - gains
         values = solution.shares @ (self._link(self._raws) + self._run_shifts)
+        for number, name in enumerate(self._names):
+            if old := self._kept.systems.get(name):
+                values[number] = self._link(np.array(old.adjusted))
         # A system's score is reached from one of its raw scores, so that no shift leaves it exact.
         self._system_raws = self._raws[solution.shares.argmax(axis=1)]
         self._system_shifts = values - self._link(self._system_raws)
@@ -65,6 +74,8 @@ class Scores:
     def runs(self) -> list[RunScore]:
         """In the order of their systems' ranks."""
         adjusted = self._intervals(self._raws, self._run_shifts, self._solution.run_errors)
+        for row, old in self._kept.runs.items():
+            adjusted.keep(row, old)
         rows = []
         for row, scored in enumerate(self._runs):
             view = self._design.view[row]
@@ -98,6 +109,9 @@ class Scores:
         """Best first, with the rank ranges that their comparisons give."""
         errors = self._solution.system_errors
         adjusted = self._intervals(self._system_raws, self._system_shifts, errors)
+        for number, name in enumerate(self._names):
+            if old := self._kept.systems.get(name):
+                adjusted.keep(number, old)
         ranges = rank_ranges(self._names, comparisons)
         of_runs = self._design.system[: len(self._runs)]
         raws = (np.bincount(of_runs, self._raws) / np.bincount(of_runs)).tolist()

@@ -23,7 +23,7 @@ class KnownTestSet:
     high: float
     systems: int
     basis: str
-    """'measured', 'borrowed' from other metrics, or 'estimated' from the text."""
+    """'measured', 'borrowed' from other metrics, 'estimated' from the text, or 'frozen'."""
 
 
 @dataclass

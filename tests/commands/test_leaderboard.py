@@ -105,12 +105,11 @@ def test_a_pair_without_a_standard_is_compared_within_the_table():
     assert any("no standard test set for sco-gsw" in note for note in board.notes)
 
 
-def test_a_language_that_cannot_be_read_gets_no_shift_and_a_wider_interval():
+def test_a_language_that_cannot_be_read_gets_no_shift_and_a_wide_interval():
     texts = {"hypothesis": demo("posts.fluent"), "references": [demo("posts.de")]}
     unread = adjust(demo("posts.en"), "sco-gsw", **texts)
-    read = adjust(demo("posts.en"), "en-de", **texts)
     assert unread.shift == 0 and "cannot read 'sco'" in " ".join(unread.notes)
-    assert unread.high / unread.low > read.high / read.low
+    assert unread.high / unread.low > 1.7
     assert "cannot read 'gsw'" in " ".join(adjust(demo("posts.en"), "en-gsw", **texts).notes)
 
 

@@ -45,7 +45,7 @@ def test_a_table_reads_the_same_however_it_is_saved(sample, systems, delimiter, 
         ([HEADER, "a,posts,posts.en.txt,,,bleu,high"], "line 2: 'high' is not a finite number"),
         ([HEADER, "a,posts,posts.en.txt,,,,31"], "line 2: say which metric"),
         ([HEADER, ROW[1:]], "line 2: the system column is empty"),
-        ([HEADER, ROW + ",,,en-fr"], "line 2 is en-fr, not en-de"),
+        ([HEADER, ROW + ",,,en-fr"], "no runs for en-de.*Choose from: en-fr"),
     ],
 )
 def test_a_bad_table_is_refused_with_the_rows(sample, rows, message):

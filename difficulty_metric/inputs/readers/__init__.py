@@ -1,7 +1,7 @@
 """The registry of readers. Each module here reads one format, and defines a `READER`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
@@ -71,6 +71,8 @@ class RunsRead:
 
     runs: list[Run]
     paths: list[Path]
+    pairs: list[str] = field(default_factory=list)
+    """All that the files have, wanted or not."""
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ def recognises(file: InputFile) -> bool:
 
 
 def read(folder: InputFile, request: RunsRequest) -> RunsRead:
-    pairs = _wanted_pairs(folder, request)
+    every = read_edition(folder.path, folder.encoding)
+    pairs = _wanted_pairs(folder, every, request)
     runs = [run for data in pairs for run in _runs_of(data, request)]
     if pairs and not runs:
         known = sorted({data.split_score_name(n)[0] for data in pairs for n in data.score_paths})
@@ -25,11 +26,12 @@ def read(folder: InputFile, request: RunsRequest) -> RunsRead:
             f"{folder} has no outputs for {', '.join(data.code for data in pairs)}. "
             f"Choose one of its score files with -m: {', '.join(known) or 'it has none'}."
         )
-    return RunsRead(runs, [Path(folder.path)])
+    return RunsRead(runs, [Path(folder.path)], [data.code for data in every])
 
 
-def _wanted_pairs(folder: InputFile, request: RunsRequest) -> list[EditionPair]:
-    every = read_edition(folder.path, folder.encoding)
+def _wanted_pairs(
+    folder: InputFile, every: list[EditionPair], request: RunsRequest
+) -> list[EditionPair]:
     at_hand = {data.pair for data in every}
     codes = [code for code in request.pairs if parse_pair(code) in at_hand]
     codes = codes if request.pairs else [data.code for data in every]

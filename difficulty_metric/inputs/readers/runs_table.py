@@ -30,11 +30,11 @@ def read(file: InputFile, request: RunsRequest) -> RunsRead:
         raise InputError(f"{file} is past the limit of {MAX_ROWS:,} rows.")
     wanted = parse_pairs(request.pairs)
     runs = []
-    for row in rows:
-        pair = _pair_of(row, wanted)
+    pairs = [_pair_of(row, wanted) for row in rows]
+    for row, pair in zip(rows, pairs, strict=True):
         if pair in wanted or not wanted:
             runs += _runs_of(row, pair, files)
-    return RunsRead(runs, files.paths)
+    return RunsRead(runs, files.paths, sorted(map(str, set(pairs))))
 
 
 class _ListedFiles:
