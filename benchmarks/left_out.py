@@ -8,6 +8,7 @@ from tabulate import tabulate
 
 from difficulty_metric import Run, TestSet, leaderboard
 from difficulty_metric.calibration.calibration import FLORES
+from difficulty_metric.languages import parse_pair
 from difficulty_metric.training.atlas.building import build_atlas
 from difficulty_metric.training.collection import family_of
 
@@ -72,7 +73,7 @@ def without(material, is_dropped):
     return replace(material, panel=panel, editions=[], predictions=predictions)
 
 
-def boards(material, atlas, metric, family, is_wanted):
+def boards(material, atlas, metric, family, is_wanted, rank):
     """Published scores where there are any, and else those of outputs."""
     scores = defaultdict(lambda: defaultdict(dict))
     for results in material.panel:
@@ -87,14 +88,44 @@ def boards(material, atlas, metric, family, is_wanted):
     for pair, by_system in scores.items():
         judged = {s: own for s, own in by_system.items() if len(own) > 1 and FLORES in own}
         for system, own in judged.items():
-            yield measure(pair, system, own, metric, atlas, 1 / len(judged))
+            if board := rank(pair, own, metric, atlas):
+                yield measure(board, system, own[FLORES], 1 / len(judged))
 
 
-def measure(pair, system, scores, metric, atlas, weight):
+def by_name(pair, scores, metric, atlas):
     runs = [Run(name, TestSet(name), metric=metric, score=score) for name, score in scores.items()]
-    board = leaderboard(runs, pair, atlas=atlas)
+    return leaderboard(runs, pair, atlas=atlas)
+
+
+def through_nllb(material):
+    """As if the test sets were a user's own, with NLLB's score on each and no estimator."""
+    results_of = {(str(r.testset.pair), r.name): r for r in material.panel}
+    metrics = {name: replace(own, fits=[]) for name, own in material.calibration.metrics.items()}
+    calibration = replace(material.calibration, metrics=metrics)
+
+    def rank(pair, scores, metric, atlas):
+        if not pair.startswith("en-"):
+            return None
+        languages = parse_pair(pair)
+        unknowing = atlas.with_frozen({languages: replace(atlas.page(languages), others=[])}, {})
+        runs = [Run(FLORES, TestSet(FLORES), metric=metric, score=scores[FLORES])]
+        for name in scores.keys() - {FLORES}:
+            results = results_of[pair, name]
+            own = TestSet(name, results.testset.source)
+            runs.append(Run(name, own, metric=metric, score=scores[name]))
+            of_nllb = results.published[metric]["nllb"]
+            runs.append(Run("atlas:nllb", own, metric=metric, score=of_nllb))
+        board = leaderboard(runs, pair, atlas=unknowing, estimator=calibration)
+        board.runs = [run for run in board.runs if run.system in scores]
+        board.comparisons = [c for c in board.comparisons if c.a in scores and c.b in scores]
+        return board
+
+    return rank
+
+
+def measure(board, system, truth, weight):
+    pair = board.pair
     others = [run for run in board.runs if run.testset != FLORES]
-    truth = scores[FLORES]
     return Board(
         pair,
         system,
@@ -141,8 +172,9 @@ def print_tables(material):
         for family in [*FAMILIES, "m2m100"]
     }
 
-    def of(metric, families, is_wanted=is_wmt, by_family=atlases):
-        return [b for f in families for b in boards(material, by_family[f], metric, f, is_wanted)]
+    def of(metric, families, is_wanted=is_wmt, by_family=atlases, rank=by_name):
+        each = [boards(material, by_family[f], metric, f, is_wanted, rank) for f in families]
+        return [board for own in each for board in own]
 
     on_wmt = {metric: of(metric, FAMILIES) for metric in METRICS}
     show("WMT10-22 and FLORES", ["Metric"], [[m, *pooled(own)] for m, own in on_wmt.items()])
@@ -163,6 +195,11 @@ def print_tables(material):
     # Only M2M-100 can be judged on the benchmarks, since NLLB alone ran on some.
     others = [[m, *pooled(of(m, ["m2m100"], is_benchmark))] for m in METRICS[:2]]
     show("The benchmarks and FLORES", ["Metric"], others)
+
+    judged = [family for family in FAMILIES if family != "nllb"]
+    rank = through_nllb(material)
+    tied = [[m, *pooled(of(m, judged, rank=rank))] for m in ("bleu", "comet-22")]
+    show("Unknown test sets from English, tied through NLLB", ["Metric"], tied)
 
     # Every other year of each metric is hidden, so that the rest can show its relation to BLEU.
     def is_hidden(name):

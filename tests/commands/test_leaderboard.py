@@ -234,9 +234,8 @@ def test_a_few_lines_or_strange_text_get_a_bounded_shift_a_wider_interval_and_a_
     )
 
     def on(lines, references=reference):
-        return adjust(
-            source[lines], "en-cs", hypothesis=output[lines], references=[references[lines]]
-        )
+        texts = {"hypothesis": output[lines], "references": [references[lines]]}
+        return adjust(source[lines], "en-cs", atlas="none", **texts)
 
     letter_spaced = [" ".join(segment) for segment in reference]
     whole, few, strange = on(slice(None)), on(slice(3)), on(slice(None), letter_spaced)
