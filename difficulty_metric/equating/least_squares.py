@@ -7,6 +7,7 @@ precision with the anchor's own level projected out. Systems are fixed effects, 
 observed on a single view cannot move any view's effect.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -60,6 +61,27 @@ class _Equations:
     """Of P."""
     deviance: float
     """Minus twice the restricted log-likelihood if all effects were 0."""
+
+
+@dataclass
+class _AlikeAnchors:
+    views: Array
+    rows: Array
+    """Anchors by views."""
+    scales: Array
+    """Each anchor's `interaction_scale`."""
+    drift: Array
+    """By view, the drift variance over the scale's square."""
+
+    @cached_property
+    def distinct_views(self) -> Array:
+        return np.array(sorted(set(self.views.tolist())))
+
+    @cached_property
+    def to_views(self) -> Array:
+        """For each distinct view, 1 at the observations on it."""
+        indicators: Array = (self.distinct_views[:, None] == self.views).astype(float)
+        return indicators
 
 
 class Model:
@@ -148,6 +170,23 @@ class Model:
         variances: Array = total / total_weight
         return variances
 
+    @cached_property
+    def _alike_anchors(self) -> list[_AlikeAnchors]:
+        """Anchors on the same views share one inversion, as most of a large board's do."""
+        design = self._design
+        groups = defaultdict(list)
+        for rows in self.anchors:
+            rows = rows[np.argsort(design.view[rows], kind="stable")]
+            scale = design.interaction_scale[design.system[rows[0]]]
+            drift = design.drift_variance[rows] / scale**2
+            groups[tuple(design.view[rows].tolist()), tuple(drift.tolist())].append(rows)
+        alike = []
+        for (views, drift), members in groups.items():
+            rows = np.array(members)
+            scales = design.interaction_scale[design.system[rows[:, 0]]]
+            alike.append(_AlikeAnchors(np.array(views), rows, scales, np.array(drift)))
+        return alike
+
     def _equations(self, of_runs: Array) -> _Equations:
         design = self._design
         view_count, row_count = len(of_runs), len(design.value)
@@ -158,23 +197,28 @@ class Model:
             diagonal=np.zeros(row_count),
             deviance=self.freedom * np.log(2 * np.pi),
         )
-        for rows in self.anchors:
-            views = design.view[rows]
+        for anchors in self._alike_anchors:
+            views, rows = anchors.views, anchors.rows
             values = design.value[rows]
-            interaction_scale = design.interaction_scale[design.system[rows[0]]]
-            covariance = of_runs[np.ix_(views, views)] * interaction_scale**2
-            covariance *= 1 + NUGGET * np.eye(len(rows))
-            covariance += np.diag(design.drift_variance[rows])
-            # P = W - W1 1'W / 1'W1, for the precision W.
+            covariance = of_runs[views[:, None], views] * (1 + NUGGET * np.eye(len(views)))
+            covariance += np.diag(anchors.drift)
+            # P = W - W1 1'W / 1'W1, for the precision W. Each anchor has it over its scale^2.
             precision = np.linalg.inv(covariance)
             row_sums = precision.sum(axis=0)
             projection = precision - np.outer(row_sums, row_sums) / row_sums.sum()
-            np.add.at(equations.information, np.ix_(views, views), projection)
-            np.add.at(equations.operator, np.ix_(views, rows), projection)
-            equations.projected[rows] = projection @ values
-            equations.diagonal[rows] = np.diag(projection)
-            equations.deviance += np.linalg.slogdet(covariance)[1] + np.log(row_sums.sum())
-            equations.deviance += values @ projection @ values
+            weights = anchors.scales[:, None] ** -2.0
+            # Z'P, for the rows of Z' that are not 0.
+            distinct, z_transposed = anchors.distinct_views, anchors.to_views
+            of_views = z_transposed @ projection
+            information = weights.sum() * of_views @ z_transposed.T
+            equations.information[distinct[:, None], distinct] += information
+            equations.operator[distinct[:, None, None], rows] = of_views[:, None, :] * weights
+            equations.projected[rows] = weights * (values @ projection)
+            equations.diagonal[rows] = weights * np.diag(projection)
+            log_determinant = np.linalg.slogdet(covariance)[1] + np.log(row_sums.sum())
+            equations.deviance += len(rows) * log_determinant
+            equations.deviance -= (len(views) - 1) * np.log(weights).sum()
+            equations.deviance += (values * equations.projected[rows]).sum()
         return equations
 
     def _deviance(self, equations: _Equations, prior: Array) -> float:

@@ -131,3 +131,24 @@ def test_the_leaderboard_computes_comet_once(checkpoint, monkeypatch):
     )
     monkeypatch.delattr(comet, "_loaded")
     assert leaderboard(demo_runs(), "en-de", f"comet:{checkpoint}").runs == board.runs
+
+
+def test_an_anchor_and_a_scale_reach_a_model_that_the_atlas_knows(
+    sample, checkpoint, monkeypatch, capsys
+):
+    """The tiny checkpoint stands in for the default model, as the atlas sees only a name."""
+    from difficulty_metric.integrations import comet_run
+
+    def in_range(*arguments, score=comet_run._score):
+        records = score(*arguments).items()
+        return {run: [r | {"score": r["score"] + 1.2} for r in own] for run, own in records}
+
+    monkeypatch.chdir(sample)
+    monkeypatch.setattr(comet_run, "_score", in_range)
+    monkeypatch.setattr(comet_run, "calibrated_name", lambda model: "comet-22")
+    arguments = "-s posts.en.txt -t posts.fluent.txt -r posts.de.txt -l en-de --gpus 0 --adjust"
+    further = "--anchor nllb=posts.baseline.txt --relative-to wmt22 --only_system --quiet"
+    comet_run.run([*arguments.split(), *further.split(), "--model", str(checkpoint)])
+    printed = capsys.readouterr().out
+    assert printed.count("\tadjusted: ") == 1 and "baseline" not in printed
+    assert "|tie:nllb|" in printed and "|scale:wmt22|" in printed

@@ -41,7 +41,7 @@ def in_one_pair(runs: list[Run], stated: str | Pair | None) -> list[Run]:
                 f"The test set {testset.name} is {testset.pair}, not {pair}. Scores compare only "
                 "within one language pair."
             )
-        paired[testset] = copy.copy(testset)
+        paired[testset] = testset if testset.pair == pair else copy.copy(testset)
         paired[testset].pair = pair
     return [moved(run, paired[run.testset]) for run in runs]
 
@@ -89,7 +89,9 @@ def _difference(one: TestSet, other: TestSet) -> str | None:
 
 
 def moved(run: Run, testset: TestSet) -> Run:
-    """A copy of the run on an equal test set. The caller's run stays as it is."""
-    moved = copy.copy(run)
-    moved.testset = testset
-    return moved
+    """The run on an equal test set. The caller's run stays as it is."""
+    if run.testset is testset:
+        return run
+    copied = copy.copy(run)
+    copied.testset = testset
+    return copied
