@@ -7,7 +7,7 @@ from difficulty_metric import __version__
 from difficulty_metric.calibration import stored
 from difficulty_metric.calibration.heads import Head
 from difficulty_metric.calibration.noise import Noise
-from difficulty_metric.scoring.definitions import same_metric
+from difficulty_metric.scoring.definitions import find_definition, same_metric
 from difficulty_metric.scoring.scales import Scale
 from difficulty_metric.scoring.signature import format_fields
 from difficulty_metric.storage import StrPath, write_whole
@@ -79,6 +79,8 @@ class Calibration:
     def metric(self, name: str) -> MetricCalibration | None:
         """What was measured of a metric, under whichever of its names it was stored."""
         keys = [name] if name in self.metrics else [k for k in self.metrics if same_metric(k, name)]
+        if not keys and (definition := find_definition(name)).named_settings:
+            return self.metric(definition.calibrated_as)
         return self.metrics[keys[0]] if keys else None
 
     def lower_is_better(self) -> list[str]:

@@ -1,6 +1,6 @@
 """A definition: all that is known of a metric before anything is scored."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
@@ -46,6 +46,10 @@ class Tool:
 
     kind: type
     wrap: Callable[[Any, Pair], Metric]
+    build: Callable[[str, Settings], Any]
+    """From a target language and settings to an object. Other settings are the standard ones."""
+    options: Mapping[str, Sequence[str]]
+    """The settings that a name can state, with their values."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ class Definition:
     """What no score can pass."""
     reads_reference: bool = True
     make: Callable[[Pair], Metric] | None = None
-    """The metric with its standard settings, if it is computed here."""
+    """The metric with its standard settings, if it is computed here and by every fit."""
     tool: Tool | None = None
     units: Units = Units.UNKNOWN
     can_be_under_one_percent: bool = False
@@ -80,6 +84,14 @@ class Definition:
     """Whether it needs spaces between words, with these settings."""
     unusual_settings: Callable[[Settings, Pair], bool] = lambda settings, pair: False
     """Whether stated settings count other units than a calibration's did."""
+    title: str = ""
+    """How papers write its name."""
+    named_settings: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The values that its name allows of some settings. The first holds unless a run states one."""
+
+    @property
+    def assumed_settings(self) -> Settings:
+        return {key: values[0] for key, values in self.named_settings.items()}
 
     @property
     def has_sparse_data(self) -> bool:

@@ -39,7 +39,10 @@ def wanted_metrics(metrics: Wanted | Sequence[Wanted] | None, runs: Sequence[Run
     for wanted in listed or default_metrics(runs):
         name = metric_name(wanted)
         if by_name.setdefault(name, wanted) != wanted:
-            raise InputError(f"Two of the metrics are called {name}. Make a leaderboard for each.")
+            raise InputError(
+                f"Two of the metrics are called {name}. Give them as names with their settings, "
+                "such as 'bleu:tok=intl' or 'chrf++', or make a leaderboard for each."
+            )
     return list(by_name.values())
 
 
@@ -81,8 +84,13 @@ def _find_tool(wanted: object) -> tuple[str, Tool]:
 
 def _named_metric(name: str, pair: Pair) -> Metric:
     """A built-in metric, or one that a package adds. 'NAME:ARGUMENT' passes it an argument."""
-    if make := find_definition(name).make:
-        return make(pair)
+    definition = find_definition(name)
+    if definition.make:
+        return definition.make(pair)
+    if tool := definition.tool:
+        configured = tool.wrap(tool.build(pair.target, definition.assumed_settings), pair)
+        configured.name = definition.name
+        return configured
     from importlib.metadata import entry_points
 
     plugin, _, argument = name.partition(":")

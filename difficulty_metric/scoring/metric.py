@@ -82,8 +82,9 @@ class MeanMetric(Metric):
     def segment_scores(self, testset: TestSet, output: Text) -> Sequence[float]:
         """One score for each segment of the output."""
         raise InputError(
-            f"{self.name} cannot be computed from outputs here. Use bleu, chrf, ter, comet or "
-            "comet:MODEL, or give its segment scores in the 'metric' and 'scores' columns."
+            f"{self.name} cannot be computed from outputs here. Use bleu, spbleu, chrf, chrf++, "
+            "ter, comet or comet:MODEL, or give its segment scores in the 'metric' and 'scores' "
+            "columns."
         )
 
     def statistics(self, testset: TestSet, outputs: Sequence[Text]) -> list[Array]:

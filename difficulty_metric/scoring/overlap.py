@@ -9,10 +9,10 @@ import numpy as np
 
 from difficulty_metric import parallel
 from difficulty_metric.arrays import Array, lengths
-from difficulty_metric.errors import missing_extra
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.segments import ABSENT, Text, pick
 from difficulty_metric.languages import Pair
+from difficulty_metric.scoring.definition import Settings
 from difficulty_metric.scoring.metric import MeanMetric, Metric
 from difficulty_metric.storage import digest, load_cached, save_cached
 
@@ -39,15 +39,12 @@ class OverlapMetric(Metric):
     @classmethod
     def standard(cls, pair: Pair) -> "OverlapMetric":
         """The metric with sacreBLEU's defaults and its tokenizer for the target language."""
-        try:
-            return cls(cls.standard_tool(pair.target), pair)
-        except RuntimeError as error:
-            raise missing_extra(pair.target, f"BLEU for {pair}") from error
+        return cls(cls.build_tool(pair.target, {}), pair)
 
     @staticmethod
     @abstractmethod
-    def standard_tool(language: str) -> Any:
-        """sacreBLEU's metric with its defaults for a target language."""
+    def build_tool(language: str, settings: Settings) -> Any:
+        """sacreBLEU's metric with these settings, and otherwise its defaults for the language."""
 
     @abstractmethod
     def counter(self, references: Sequence[Text]) -> Counter:

@@ -65,6 +65,8 @@ class ScoredRuns:
                 settings = Signature.parse(written).settings
                 if self.definition.unusual_settings(settings, self.pair):
                     return f"with the settings {written}"
+        if self.definition.unusual_settings(self.definition.assumed_settings, self.pair):
+            return "with these settings"
         return self.metric.unusual_settings
 
     def signature(self) -> str:
@@ -97,6 +99,11 @@ def score_runs(
     scored = [ScoredRun(run, raws[run], tables.get(run)) for run in runs]
     stated = [signature.settings for signature in signatures.values() if signature]
     result = ScoredRuns(metric, scored, definition, given.notes, dict(ChainMap(*map(dict, stated))))
+    if definition.named_settings and not metric.can_compute:
+        result.notes.append(
+            f"{metric.name} is the mean of the given segment scores, which is not sacreBLEU's "
+            "corpus score. Without those scores, it is computed from the outputs."
+        )
     if isinstance(wanted, str) and not metric.can_compute:
         _set_direction(result, directions or Directions())
     if given.by_run:

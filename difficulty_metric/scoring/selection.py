@@ -1,6 +1,7 @@
 """Which runs a metric is for, and whether their scores can be compared."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from difficulty_metric.inputs.runs import Run
 from difficulty_metric.scoring.definition import Definition, Kind
 from difficulty_metric.scoring.definitions import find_definition, same_metric
 from difficulty_metric.scoring.metric import Metric
-from difficulty_metric.scoring.signature import Signature
+from difficulty_metric.scoring.signature import Signature, is_same_value
 
 LIMIT_TOLERANCE = 0.001
 """A mean of perfect scores can pass a limit by rounding."""
@@ -21,10 +22,11 @@ def select_runs(runs: Sequence[Run], metric: Metric, definition: Definition) -> 
     matching = {s for s in stated if same_metric(s, metric.name) or same_metric(s, definition.name)}
     named = [run for run in runs if run.metric in matching]
     outputs = [run for run in runs if not run.metric]
-    if named and not metric.can_compute:
+    has_segment_scores = any(run.scores for run in named)
+    if named and (not metric.can_compute or (definition.named_settings and has_segment_scores)):
         outputs = []
     elif named and definition.make is None:
-        # A plugin's model is slow, so scores from elsewhere stand in for running it.
+        # A model is slow or may be missing, so scores from elsewhere stand in for running it.
         have_scores = {(run.system, run.testset) for run in named}
         outputs = [run for run in outputs if (run.system, run.testset) not in have_scores]
     if not outputs and not named:
@@ -69,7 +71,23 @@ def signature_of(run: Run, metric: Metric) -> Signature | None:
         raise InputError(f"{run.origin}: {metric.name} needs a reference.")
     else:
         written = run.signature or metric.signature(run.testset)
-    return Signature.parse(written) if written else None
+    return _with_named_settings(Signature.parse(written) if written else None, run, metric)
+
+
+def _with_named_settings(signature: Signature | None, run: Run, metric: Metric) -> Signature | None:
+    """With what the metric's name adds. A signature that contradicts the name is refused."""
+    definition = find_definition(metric.defined_as)
+    if not definition.named_settings:
+        return signature
+    signature = signature or Signature(definition.name, {})
+    stated = signature.settings
+    for key, allowed in definition.named_settings.items():
+        if key in stated and not any(map(partial(is_same_value, stated[key]), allowed)):
+            raise InputError(
+                f"{run.origin}: {metric.name} means {key}:{allowed[0]}, but the signature has "
+                f"{key}:{stated[key]}. Correct the metric's name or the signature."
+            )
+    return Signature(signature.written, {**definition.assumed_settings, **stated})
 
 
 def check_same_settings(signatures: Mapping[Run, Signature | None], metric: Metric) -> None:
@@ -80,7 +98,8 @@ def check_same_settings(signatures: Mapping[Run, Signature | None], metric: Metr
             continue
         for key, value in signature.settings.items():
             expected, other = first_seen.setdefault(key, (value, run))
-            if value != expected and not (key == "model" and same_metric(value, expected)):
+            is_same = same_metric if key == "model" else is_same_value
+            if not is_same(value, expected):
                 raise InputError(
                     f"{metric.name} has {key}:{expected} for {other.origin} but {key}:{value} for "
                     f"{run.origin}. Scores with different settings cannot be compared."

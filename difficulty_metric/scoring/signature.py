@@ -81,6 +81,16 @@ def _tercom_settings(tokenizer: str) -> dict[str, str]:
     return switches | {"tok": "tercom", "case": "lc" if "uncased" in options else "mixed"}
 
 
+def is_same_value(value: str, other: str) -> bool:
+    """Whether two values of a setting agree. A tokenizer's may go on with its dictionary's version.
+
+    >>> is_same_value("ja-mecab", "ja-mecab-0.996-ipa"), is_same_value("flores200", "flores101")
+    (True, False)
+    """
+    shorter, longer = sorted([value, other], key=len)
+    return value == other or (shorter.endswith("-mecab") and longer.startswith(shorter))
+
+
 def format_fields(fields: Mapping[str, str]) -> str:
     """Fields in sacreBLEU's form.
 

@@ -40,8 +40,8 @@ def check_word_breaks(
             raise NotForThisPair(
                 f"{name} counts words, and its tokenizer cannot cut {language} into words, so "
                 "there is no adjusted score. Use chrF (-m chrf), or BLEU with the tokenizer char "
-                "or flores200: --tokenize char for sacrebleu, BLEU(tokenize='char') in Python, "
-                "or tok:char in a published score's signature."
+                "or flores200: -m bleu:tok=char or -m spbleu for a leaderboard, --tokenize char "
+                "for sacrebleu, or tok:char in a published score's signature."
             )
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from difficulty_metric.scoring.definition import Definition
 from difficulty_metric.scoring.definitions import bleu, chrf, error_rates, human, neural, ter
+from difficulty_metric.scoring.options import with_options
 
 DEFINITIONS = [
     *bleu.DEFINITIONS,
@@ -22,7 +23,12 @@ def find_definition(name: str) -> Definition:
 
     >>> find_definition("Unbabel/wmt22-comet-da").name
     'comet-22'
+    >>> find_definition("BLEU:tok=intl, case=lc").name
+    'bleu:case=lc,tok=intl'
     """
+    base_name, colon, options = name.partition(":")
+    if colon and (base := find_definition(base_name)).tool:
+        return with_options(base, options)
     plain = _plain(name)
     own_name = name.strip().lower()
     for definition in DEFINITIONS:

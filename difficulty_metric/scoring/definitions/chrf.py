@@ -11,6 +11,7 @@ from difficulty_metric.inputs.segments import Text
 from difficulty_metric.languages import Pair
 from difficulty_metric.scoring.definition import Definition, Direction, Kind, Settings, Tool, Units
 from difficulty_metric.scoring.ngrams import NgramIndex, Tokens, ngram_totals
+from difficulty_metric.scoring.options import preset
 from difficulty_metric.scoring.overlap import Counter, OverlapMetric
 from difficulty_metric.scoring.scales import RatioScale
 from difficulty_metric.scoring.words import word_numberer
@@ -23,13 +24,21 @@ class Chrf(OverlapMetric):
     seconds_a_character = 2e-7
 
     @staticmethod
-    def standard_tool(language: str) -> Any:
-        return sacrebleu.CHRF()
+    def build_tool(language: str, settings: Settings) -> Any:
+        return sacrebleu.CHRF(
+            char_order=int(settings.get("nc", 6)),
+            word_order=int(settings.get("nw", 0)),
+            beta=int(settings.get("beta", 2)),
+            lowercase=settings.get("case") == "lc",
+            whitespace=settings.get("space") == "yes",
+            eps_smoothing=settings.get("eff") == "no",
+        )
 
     @property
     def unusual_settings(self) -> str | None:
-        settings = {"nc": str(self.tool.char_order), "nw": str(self.tool.word_order)}
-        return "with these settings" if _has_other_orders(settings, self.pair) else None
+        numbers = {"nc": self.tool.char_order, "nw": self.tool.word_order, "beta": self.tool.beta}
+        settings = {key: f"{number:g}" for key, number in numbers.items()}
+        return "with these settings" if _is_unusual(settings, self.pair) else None
 
     def counter(self, references: Sequence[Text]) -> Counter:
         tool = self.tool
@@ -87,32 +96,35 @@ class _Reference:
         return np.stack([output_totals, reference_totals, matches], -1).reshape(len(lines), -1)
 
 
-def _has_other_orders(settings: Settings, pair: Pair) -> bool:
-    return settings.get("nc", "6") != "6" or settings.get("nw", "0") not in ("0", "1", "2")
+def _is_unusual(settings: Settings, pair: Pair) -> bool:
+    calibrated = {"nc": ["6"], "nw": ["0", "1", "2"], "beta": ["2"]}
+    return any(settings[key] not in calibrated[key] for key in settings.keys() & calibrated)
 
 
+_OPTIONS = {
+    "nc": list("123456789"),
+    "nw": list("01234"),
+    "beta": list("123"),
+    "case": ["mixed", "lc"],
+    "space": ["no", "yes"],
+    "eff": ["yes", "no"],
+}
+_CHRF = Definition(
+    "chrf",
+    Kind.OVERLAP,
+    Direction.HIGHER,
+    other_names="chrf2",
+    scale=RatioScale(0, 100),
+    usual_range=(1, 100.001),
+    limits=(0, 100),
+    make=Chrf.standard,
+    tool=Tool(sacrebleu.CHRF, Chrf, Chrf.build_tool, _OPTIONS),
+    units=Units.PERCENT,
+    variant=lambda settings: "chrf++" if settings.get("nw") == "2" else None,
+    unusual_settings=_is_unusual,
+    title="chrF",
+)
 DEFINITIONS = [
-    Definition(
-        "chrf",
-        Kind.OVERLAP,
-        Direction.HIGHER,
-        other_names="chrf2",
-        scale=RatioScale(0, 100),
-        usual_range=(1, 100.001),
-        limits=(0, 100),
-        make=Chrf.standard,
-        tool=Tool(sacrebleu.CHRF, Chrf),
-        units=Units.PERCENT,
-        variant=lambda settings: "chrf++" if settings.get("nw") == "2" else None,
-        unusual_settings=_has_other_orders,
-    ),
-    Definition(
-        "chrf++",
-        direction=Direction.HIGHER,
-        other_names=r"chrf2\+\+|chrfpp",
-        scale=RatioScale(0, 100),
-        limits=(0, 100),
-        units=Units.PERCENT,
-        calibrated_as="chrf",
-    ),
+    _CHRF,
+    preset(_CHRF, "chrf++", "chrF++", {"nw": ["2"]}, other_names=r"chrf2\+\+|chrfpp"),
 ]

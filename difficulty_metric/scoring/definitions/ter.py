@@ -22,9 +22,14 @@ class Ter(OverlapMetric):
     seconds_a_character = 2e-6
 
     @staticmethod
-    def standard_tool(language: str) -> Any:
-        unspaced = language in UNSPACED
-        return sacrebleu.TER(normalized=unspaced, asian_support=unspaced)
+    def build_tool(language: str, settings: Settings) -> Any:
+        if_unspaced = "yes" if language in UNSPACED else "no"
+        return sacrebleu.TER(
+            normalized=settings.get("norm", if_unspaced) == "yes",
+            no_punct=settings.get("punct") == "no",
+            asian_support=settings.get("asian", if_unspaced) == "yes",
+            case_sensitive=settings.get("case") == "mixed",
+        )
 
     @property
     def unusual_settings(self) -> str | None:
@@ -61,6 +66,12 @@ def _leaves_text_uncut(settings: Settings, pair: Pair) -> bool:
     return pair.unspaced and "no" in (settings.get("norm"), settings.get("asian"))
 
 
+_OPTIONS = {
+    "case": ["lc", "mixed"],
+    "norm": ["no", "yes"],
+    "punct": ["yes", "no"],
+    "asian": ["no", "yes"],
+}
 DEFINITIONS = [
     Definition(
         "ter",
@@ -70,9 +81,10 @@ DEFINITIONS = [
         usual_range=(-1000, 0),
         limits=(None, 0),
         make=Ter.standard,
-        tool=Tool(sacrebleu.TER, Ter),
+        tool=Tool(sacrebleu.TER, Ter, Ter.build_tool, _OPTIONS),
         units=Units.PERCENT,
         counts_words=lambda settings: True,
         unusual_settings=_leaves_text_uncut,
+        title="TER",
     )
 ]
