@@ -27,7 +27,8 @@ def _parser() -> argparse.ArgumentParser:
         "-m",
         "--metrics",
         nargs="+",
-        help="bleu, chrf, ter, comet, comet:MODEL, or a name in the metric column "
+        help="bleu, spbleu, chrf, chrf++, ter, comet, comet:MODEL, a name with sacreBLEU's "
+        "settings such as bleu:tok=intl,case=lc, or a name in the metric column "
         "(default: bleu and chrf for outputs, and every metric in a table)",
     )
     add_options(parser, "relative", "atlas")
@@ -40,6 +41,11 @@ def _parser() -> argparse.ArgumentParser:
         choices=["holm", "none"],
         default="holm",
         help="of rank ranges and marks, for multiple comparisons (default: holm)",
+    )
+    parser.add_argument(
+        "--columns",
+        choices=["pairs", "testsets"],
+        help="of the LaTeX and Markdown tables (default: pairs if there are several)",
     )
     parser.add_argument("--posteditese", action="store_true", help="add post-editese indicators")
     parser.add_argument("--html", metavar="FILE", help="write a self-contained page")
@@ -100,4 +106,5 @@ def main(argv: list[str]) -> None:
     refuse_overwrite(files, [*read.paths, args.estimator, args.atlas])
     for path, content in files.items():
         write_whole(path, content)
+    board.columns = args.columns
     print_result(board, args.format)

@@ -14,7 +14,7 @@ from difficulty_metric.report.rows import (
     SystemScore,
     TestSetShift,
 )
-from difficulty_metric.results import Result, Table
+from difficulty_metric.results import Paper, Result, Table
 
 
 @dataclass
@@ -51,6 +51,8 @@ class Leaderboard(Result):
     by_pair: dict[str, "Leaderboard"] = field(default_factory=dict, repr=False)
     sources: dict[str, str] = field(default_factory=dict, repr=False)
     """By test set of one pair, a key that is equal for equal source texts in any pair."""
+    columns: str | None = None
+    """Of the LaTeX and Markdown tables: 'pairs' or 'testsets'. By default, pairs if several."""
 
     @property
     def pair_boards(self) -> list["Leaderboard"]:
@@ -85,6 +87,7 @@ class Leaderboard(Result):
             "outliers": [dict(vars(outlier)) for outlier in self.outliers],
             "changes": [dict(vars(change)) for change in self.changes],
             "notes": self.notes,
+            "paragraph": self.paragraph(),
         }
         indicators = {name: result.to_dict() for name, result in self.posteditese.items()}
         return content | ({"posteditese": indicators} if indicators else {})
@@ -121,6 +124,17 @@ class Leaderboard(Result):
         from difficulty_metric.report.board_tables import board_tables
 
         return board_tables(self)
+
+    def paper(self) -> Paper:
+        from difficulty_metric.report.paper import paper
+
+        return paper(self)
+
+    def paragraph(self) -> str:
+        """What was done, for a paper."""
+        from difficulty_metric.report.paragraph import paragraph
+
+        return paragraph(self)
 
 
 def _comparison_dict(comparison: Comparison) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Results as text, JSON, TSV, Markdown or LaTeX, written piece by piece. Users' text stays text."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -9,26 +8,13 @@ from typing import Any
 from tabulate import tabulate
 
 from difficulty_metric.errors import InputError
-from difficulty_metric.results import Cell, Result, Table
+from difficulty_metric.report.escaping import latex, markdown
+from difficulty_metric.report.escaping import shown as shown
+from difficulty_metric.report.paper_latex import latex_paragraph, latex_tables
+from difficulty_metric.report.paper_markdown import markdown_tables
+from difficulty_metric.results import Cell, PaperTable, Result, Table
 
 _PAGE = 5000
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#!@:]")
-_LATEX = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {"[": "{[}", "*": "{*}", "±": r"$\pm$", "–": "--"}
-    | {
-        character: f"\\text{name}{{}}"
-        for character, name in {
-            "\\": "backslash",
-            "~": "asciitilde",
-            "^": "asciicircum",
-            "<": "less",
-            ">": "greater",
-            "|": "bar",
-        }.items()
-    }
-)
 
 
 def render(result: Result, format: str = "text") -> str:
@@ -39,13 +25,6 @@ def render(result: Result, format: str = "text") -> str:
             "For CSV, use result.to_frame().to_csv()."
         )
     return "".join(FORMATS[format](result))
-
-
-def shown(cell: Cell, digits: int) -> str:
-    """A cell on one line, rounded, with a dash for None."""
-    if isinstance(cell, float):
-        return f"{cell:z.{digits}f}"
-    return "-" if cell is None else _CONTROL.sub(" ", str(cell))
 
 
 def _pages(rows: Iterable[Any]) -> Iterator[list[Any]]:
@@ -75,25 +54,19 @@ def _text(table: Table) -> Iterator[str]:
 
 
 def _markdown(table: Table) -> Iterator[str]:
-    def escape(text: str) -> str:
-        return _MARKDOWN.sub(r"\\\g<0>", shown(text, 0))
-
-    textual, rows = _cells(table, escape)
+    textual, rows = _cells(table, markdown)
     rule = [":--" if text else "--:" for text in textual]
-    yield f"**{escape(table.title)}**\n\n"
-    for row in chain([list(map(escape, table.columns)), rule], rows):
+    yield f"**{markdown(table.title)}**\n\n"
+    for row in chain([list(map(markdown, table.columns)), rule], rows):
         yield f"| {' | '.join(row)} |\n"
-    yield from (f"\n{escape(line)}\n" for line in table.footer)
+    yield from (f"\n{markdown(line)}\n" for line in table.footer)
 
 
 def _latex(table: Table) -> Iterator[str]:
-    def escape(text: str) -> str:
-        return shown(text, 0).translate(_LATEX)
-
-    textual, rows = _cells(table, escape)
+    textual, rows = _cells(table, latex)
     yield f"% {shown(table.title, 0)}\n"
     yield f"\\begin{{tabular}}{{{''.join('l' if text else 'r' for text in textual)}}}\n\\toprule\n"
-    yield " & ".join(map(escape, table.columns)) + " \\\\\n\\midrule\n"
+    yield " & ".join(map(latex, table.columns)) + " \\\\\n\\midrule\n"
     yield from (" & ".join(row) + " \\\\\n" for row in rows)
     yield "\\bottomrule\n\\end{tabular}\n"
     yield from (f"% {shown(line, 0)}\n" for line in table.footer)
@@ -106,6 +79,25 @@ def _each_table(write: Callable[[Table], Iterator[str]]) -> Callable[[Result], I
             yield from write(table)
 
     return tables
+
+
+def _for_paper(
+    write_finished: Callable[[Sequence[PaperTable]], Iterator[str]],
+    write_plain: Callable[[Table], Iterator[str]],
+    write_prose: Callable[[str], str],
+) -> Callable[[Result], Iterator[str]]:
+    def document(result: Result) -> Iterator[str]:
+        paper = result.paper()
+        if paper is None:
+            yield from _each_table(write_plain)(result)
+            return
+        yield from write_finished(paper.tables)
+        for table in paper.plain_tables:
+            yield from write_plain(table)
+            yield "\n"
+        yield f"{write_prose(paper.paragraph)}\n"
+
+    return document
 
 
 def _tsv_cell(cell: Cell) -> str:
@@ -140,6 +132,6 @@ FORMATS: dict[str, Callable[[Result], Iterator[str]]] = {
     "text": _each_table(_text),
     "json": _json,
     "tsv": _tsv,
-    "markdown": _each_table(_markdown),
-    "latex": _each_table(_latex),
+    "markdown": _for_paper(markdown_tables, _markdown, markdown),
+    "latex": _for_paper(latex_tables, _latex, latex_paragraph),
 }

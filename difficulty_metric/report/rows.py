@@ -11,15 +11,15 @@ OVERALL = "overall"
 _NAMES_SHOWN = 4
 
 
-def listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str], most: int = _NAMES_SHOWN) -> str:
     """Names for a sentence, and only the first few of many.
 
     >>> listed("ab"), listed("abcdef")
     ('a and b', 'a, b, c and 3 more')
     """
     shown = list(names)
-    if len(shown) > _NAMES_SHOWN:
-        shown[_NAMES_SHOWN - 1 :] = [f"{len(names) - _NAMES_SHOWN + 1} more"]
+    if len(shown) > most:
+        shown[most - 1 :] = [f"{len(names) - most + 1} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
