@@ -7,7 +7,12 @@ from difficulty_metric.errors import InputError
 from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.board_tables import rank_range, tables_beside_rankings
 from difficulty_metric.report.escaping import shown
-from difficulty_metric.report.paragraph import NAMES_IN_PROSE, correction_words, metric_title
+from difficulty_metric.report.paragraph import (
+    NAMES_IN_PROSE,
+    correction_words,
+    metric_title,
+    scale_words,
+)
 from difficulty_metric.report.rows import OverallScore, RunScore, SystemScore, listed
 from difficulty_metric.results import Paper, PaperColumn, PaperScore, PaperTable
 
@@ -41,11 +46,12 @@ def _tables(board: Leaderboard, metric: str, columns: str) -> Iterator[PaperTabl
 def _by_pairs(
     board: Leaderboard, metric: str, pair_boards: Sequence[Leaderboard], digits: int
 ) -> PaperTable:
-    columns = [_pair_column(own, metric, own.pair, digits) for own in pair_boards]
     ranked = [score for score in board.overall if score.metric == metric]
+    pairs = ranked[0].pairs
+    overall_first = sorted(pair_boards, key=lambda own: own.pair not in pairs)
+    columns = [_pair_column(own, metric, own.pair, digits) for own in overall_first]
     sentences = ["Raw is a mean over a system's own test sets, which may differ between systems."]
     if board.by_pair:
-        pairs = ranked[0].pairs
         in_overall = [board.by_pair[pair] for pair in pairs]
         doubtful = {system for own in in_overall for system, _ in _doubtful_runs(own, metric)}
         columns.insert(0, _ranking_column("Overall", ranked, doubtful, digits))
@@ -115,8 +121,8 @@ def _table(
     ranks = {system.system: rank_range(system) for system in ranked}
     direction = "" if board.higher_is_better[metric] else " (lower is better)"
     opening = (
-        f"{title}{direction}: raw, and adjusted to the scale of {board.scales[metric]} "
-        "± the wider side of its 95% interval."
+        f"{title}{direction}: raw, and adjusted to the scale of {scale_words(board, metric)}. "
+        "± is the wider side of the 95% interval."
     )
     systems = [*ranks, *_unranked(columns, ranks)]
     caption = " ".join([opening, *sentences, *_legend(columns, len(systems), board.correction)])
@@ -136,6 +142,7 @@ def _legend(columns: Sequence[PaperColumn], systems: int, correction: str) -> It
         if AHEAD in marks:
             yield f"{AHEAD}: significantly better than every system with a worse adjusted score."
         yield f"Rank ranges, bold and marks are at p = 0.05, {correction_words(correction)}."
+        yield "Intervals share error, so they can overlap where systems differ."
     if DOUBTFUL in marks:
         yield f"{DOUBTFUL}: includes an outlier, or an output that the reference looks edited from."
     if any(len(column.scores) < systems for column in columns):

@@ -2,7 +2,6 @@
 
 import math
 import re
-import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
@@ -20,7 +19,7 @@ _PADDING = 1.2
 _CAPTION_A_ROW = 52
 _SIGNATURE_A_ROW = 75
 _FEWEST_ROWS = 10
-_LONGEST_NAME = 26
+_LONGEST_NAME = 22
 _LONGEST_TITLE = 18
 """Longer ones go on in another line."""
 _FLOATS_HELD = 12
@@ -49,10 +48,11 @@ def _prose(text: str) -> str:
 
 
 def _breakable(word: str) -> str:
+    """A box keeps LaTeX from hyphenating a piece, which would change a signature."""
     if len(word) <= _LONGEST_NAME:
         return latex(word)
     pieces = re.findall(rf"[^|,]{{1,{_LONGEST_NAME}}}[|,]?|.", word)
-    return r"\hspace{0pt}".join(map(latex, pieces))
+    return r"\allowbreak".join(f"\\mbox{{{latex(piece)}}}" for piece in pieces)
 
 
 def _floats(table: PaperTable) -> Iterator[str]:
@@ -60,13 +60,11 @@ def _floats(table: PaperTable) -> Iterator[str]:
     caption = f"{_prose(table.caption)} Signature: {{\\scriptsize {signature}}}"
     label = f"\\label{{tab:adjusted-{digest(table.title, table.signature)[:6]}}}\n"
     caption_rows = len(table.caption) / _CAPTION_A_ROW + len(table.signature) / _SIGNATURE_A_ROW
-    stub_width = _stub_width(table)
-    for columns in _split_columns(table.columns, _WIDTH - stub_width):
-        part = table.part(columns)
-        size = _font_size(stub_width + sum(map(_width, columns)))
+    for part in _side_by_side(table):
+        size = _font_size(_table_width(part))
         systems = list(part.systems)
         while systems:
-            header_rows = 2 + max(len(_lines(c.title, _LONGEST_TITLE)) for c in columns)
+            header_rows = 2 + max(len(_lines(c.title, _LONGEST_TITLE)) for c in part.columns)
             count = _rows_that_fit(systems, _HEIGHT - header_rows - caption_rows)
             yield (
                 f"\\begin{{table*}}[tp]\n\\centering\\sloppy\n{{{size}\\setlength{{\\tabcolsep}}{{.3em}}\n"
@@ -84,12 +82,15 @@ def _font_size(width: float) -> str:
     return full_size + "\\ifdim\\textwidth<380pt\\fontsize{7}{9}\\selectfont\\fi\n"
 
 
-def _split_columns(columns: Sequence[PaperColumn], room: float) -> list[list[PaperColumn]]:
-    parts: list[list[PaperColumn]] = [[]]
-    for column in columns:
-        if parts[-1] and sum(map(_width, [*parts[-1], column])) > room:
-            parts.append([])
-        parts[-1].append(column)
+def _side_by_side(table: PaperTable) -> list[PaperTable]:
+    """Parts with as many columns as fit the page's width."""
+    parts = [table.part(table.columns[:1])]
+    for column in table.columns[1:]:
+        wider = table.part([*parts[-1].columns, column])
+        if _table_width(wider) <= _WIDTH:
+            parts[-1] = wider
+        else:
+            parts.append(table.part([column]))
     return parts
 
 
@@ -102,11 +103,13 @@ def _rows_that_fit(systems: Sequence[str], room: float) -> int:
 
 
 def _lines(name: str, longest: int) -> list[str]:
-    text = settable(name)
-    if "[U+" in text:
-        text = textwrap.fill(text.replace("][", "] ["), longest, break_on_hyphens=False)
-        return text.replace("] [", "][").splitlines()
-    return textwrap.wrap(text, longest) or [""]
+    """Broken after a space, a separator or a code point where there is one."""
+    lines = [""]
+    for piece in re.findall(rf"[^ _/\]-]{{0,{longest - 1}}}.", settable(name)):
+        if len(lines[-1] + piece) > longest:
+            lines.append("")
+        lines[-1] += piece
+    return lines
 
 
 def _text_width(name: str, longest: int) -> float:
@@ -118,18 +121,20 @@ def _text_width(name: str, longest: int) -> float:
     return max(sum(map(of_character, line)) for line in _lines(name, longest))
 
 
-def _stub_width(table: PaperTable) -> float:
-    ranks = max(map(len, ["Rank.", *table.ranks.values()]))
-    return ranks + max(_text_width(name, _LONGEST_NAME) for name in ["System", *table.systems])
+def _table_width(table: PaperTable) -> float:
+    ranks = max(map(len, ["Rank.", *table.ranks.values()])) if table.ranks else 0
+    names = max(_text_width(name, _LONGEST_NAME) for name in ["System", *table.systems])
+    return ranks + names + sum(map(_width, table.columns))
 
 
 def _width(column: PaperColumn) -> float:
     scores = column.scores.values()
-    raw = max(4.4, *(len(score.raw) for score in scores))
-    adjusted = max(len(score.adjusted) for score in scores)
-    margin = max(0.8 * (1.4 + len(score.margin)) + len(score.marks) for score in scores)
+    # A decimal point is narrower than a digit, and bold digits are wider.
+    raw = max(4.4, *(len(score.raw) for score in scores)) - 0.4
+    adjusted = max(len(score.adjusted) for score in scores) - 0.1
+    margin = max(0.85 * (1.4 + len(score.margin)) + 0.9 * len(score.marks) for score in scores)
     title = _text_width(column.title, _LONGEST_TITLE)
-    return max(raw + adjusted + margin + _PADDING, title) + 1.5 * _PADDING
+    return max(raw + adjusted + margin + _PADDING, title) + _PADDING
 
 
 def _tabular(table: PaperTable, systems: Sequence[str]) -> Iterator[str]:

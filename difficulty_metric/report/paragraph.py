@@ -21,6 +21,16 @@ def correction_words(correction: str) -> str:
     return f"with {correction.capitalize()}'s correction for all comparisons within a ranking"
 
 
+def scale_words(board: Leaderboard, metric: str) -> str:
+    """The scale of most pairs, and then any exceptions."""
+    pairs_of: dict[str, list[str]] = defaultdict(list)
+    for own in board.pair_boards:
+        if metric in own.scales:
+            pairs_of[own.scales[metric]].append(own.pair)
+    usual, *others = sorted(pairs_of, key=lambda scale: -len(pairs_of[scale]))
+    return usual + "".join(f" (for {_names(pairs_of[scale])}, {scale})" for scale in others)
+
+
 class _Facts:
     """Of one metric, over all pairs."""
 
@@ -37,7 +47,9 @@ class _Facts:
 
     def _read(self, signature: str) -> None:
         of_metric, start, ours = signature.rpartition("|estimator:")
-        for field in of_metric.split("|")[1:]:
+        for field in of_metric.split("|"):
+            if field == self.metric.lower():
+                continue
             key, colon, value = field.partition(":")
             self.settings[key + colon][value] = None
         for field in (start + ours).split("|"):
@@ -98,13 +110,7 @@ def _with_settings(facts: _Facts) -> str:
 
 
 def _scale(facts: _Facts) -> Iterator[str]:
-    pairs_of: dict[str, list[str]] = defaultdict(list)
-    for own in facts.board.pair_boards:
-        if facts.metric in own.scales:
-            pairs_of[own.scales[facts.metric]].append(own.pair)
-    usual, *others = sorted(pairs_of, key=lambda scale: -len(pairs_of[scale]))
-    exceptions = "".join(f", or on {scale} for {listed(pairs_of[scale])}" for scale in others)
-    yield f"an adjusted score is the score expected on {usual}{exceptions}"
+    yield f"an adjusted score is the score expected on {scale_words(facts.board, facts.metric)}"
 
 
 def _atlas(facts: _Facts) -> Iterator[str]:

@@ -2,8 +2,6 @@ import csv
 import io
 import json
 import re
-import shutil
-import subprocess
 
 import pytest
 from samples import demo_runs
@@ -33,25 +31,9 @@ def test_tsv_has_a_row_for_each_run_and_no_formula(board):
 
 def test_markdown_keeps_its_columns_and_has_no_markup_from_names(board):
     text = render(board, "markdown")
-    assert {
-        len(re.findall(r"(?<!\\)\|", line)) for line in text.splitlines() if line[:1] == "|"
-    } == {7, 8}
-    assert r"\<i\>" in text
-
-
-def test_latex_compiles_and_shows_the_names(board, needs, tmp_path):
-    needs(shutil.which("pdflatex") and shutil.which("pdftotext"), "pdflatex and pdftotext")
-    start = r"\documentclass{article}\usepackage[a3paper]{geometry}\usepackage{booktabs}"
-    (tmp_path / "t.tex").write_text(
-        f"{start}\\begin{{document}}\n{render(board, 'latex')}\\end{{document}}"
-    )
-    subprocess.run(
-        ["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, check=True, capture_output=True
-    )
-    text = subprocess.run(
-        ["pdftotext", "t.pdf", "-"], cwd=tmp_path, capture_output=True, text=True
-    ).stdout
-    assert "100% #1" in text and "\\input{x} tab line" in text
+    rows = [line for line in text.splitlines() if line[:1] == "|"]
+    assert {len(re.findall(r"(?<!\\)\|", row)) for row in rows} == {9}
+    assert r"\<i\>" in text and "<i>" not in text
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def find_definition(name: str) -> Definition:
         return with_options(base, options)
     plain = _plain(name)
     own_name = name.strip().lower()
-    for definition in DEFINITIONS:
+    for definition in DEFINITIONS if plain else []:
         if plain == _plain(definition.name) or re.fullmatch(definition.other_names, plain):
             return definition if definition.name else replace(definition, name=own_name)
     return Definition(own_name)
