@@ -6,7 +6,7 @@ import unicodedata
 from difficulty_metric.results import Cell
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#!@:]")
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#!@]|:(?! )")
 _LATEX_NAMES = {
     "\\": "textbackslash",
     "~": "textasciitilde",
@@ -66,7 +66,7 @@ def settable(text: str) -> str:
 def _latex_character(character: str) -> str | None:
     if character.isascii() or character in _LATEX:
         return _LATEX.get(character, character)
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     return None

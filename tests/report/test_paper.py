@@ -151,7 +151,7 @@ def test_the_paragraph_states_only_what_was_done(two_pairs):
 
 def test_the_paragraph_names_the_model_behind_a_short_name():
     board = leaderboard([Run("a", TestSet("wmt18"), None, "COMET", score=0.8)], "en-de")
-    assert board.paragraph().startswith("We report COMET (comet-22).")
+    assert board.paragraph().startswith("We report comet (comet-22).")
 
 
 def test_the_paragraph_names_a_probe_and_the_metric_of_an_outlier():
