@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
 
 from difficulty_metric.report.escaping import latex, settable, shown
@@ -65,7 +65,7 @@ def _floats(table: PaperTable) -> Iterator[str]:
         systems = list(part.systems)
         while systems:
             header_rows = 2 + max(len(_lines(c.title, _LONGEST_TITLE)) for c in part.columns)
-            count = _rows_that_fit(systems, _HEIGHT - header_rows - caption_rows)
+            count = _rows_that_fit(systems, part.ranks, _HEIGHT - header_rows - caption_rows)
             yield (
                 f"\\begin{{table*}}[tp]\n\\centering\\sloppy\n{{{size}\\setlength{{\\tabcolsep}}{{.3em}}\n"
                 f"{''.join(_tabular(part, systems[:count]))}}}\n"
@@ -94,11 +94,14 @@ def _side_by_side(table: PaperTable) -> list[PaperTable]:
     return parts
 
 
-def _rows_that_fit(systems: Sequence[str], room: float) -> int:
-    """With about as many on each page."""
+def _rows_that_fit(systems: Sequence[str], ranked: Collection[str], room: float) -> int:
+    """With about as many on each page, but a ranking stays whole if it can."""
     heights = [len(_lines(system, _LONGEST_NAME)) for system in systems]
     room = max(math.floor(room), _FEWEST_ROWS)
     share = math.ceil(sum(heights) / math.ceil(sum(heights) / room))
+    ranking = sum(height for height, s in zip(heights, systems, strict=True) if s in ranked)
+    if ranking <= room:
+        share = max(share, ranking)
     return max(sum(height <= share for height in accumulate(heights)), 1)
 
 
