@@ -49,7 +49,7 @@ def read_runs_and_paths(
 
     def wants_scores(name: str) -> bool:
         # A metric that is computed from the outputs has no need of its score file.
-        if find_definition(name).make:
+        if find_definition(name).tool:
             return False
         return metrics is None or any(same_metric(name, wanted) for wanted in metrics)
 

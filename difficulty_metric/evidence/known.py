@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from difficulty_metric.arrays import Array
-from difficulty_metric.atlas.entries import Basis, Measurement, Page, deviation
+from difficulty_metric.atlas.entries import Basis, Measurement, Page, Tilt, deviation
 from difficulty_metric.atlas.recognition import SAME_SHARE, Match, recognise
 from difficulty_metric.evidence.source import (
     Context,
@@ -16,6 +16,7 @@ from difficulty_metric.evidence.source import (
     Provenance,
 )
 from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.scoring.signature import is_same_value
 
 OTHER_SETTINGS_ERROR = 0.25
 """With another tokenizer or casing than the panel's, an effect is uncertain by this share of
@@ -65,9 +66,6 @@ class Known(EvidenceSource):
             # All that the atlas has is what an estimator can tell from the text at hand.
             return None
         error = 0.0
-        if self._has_other_settings() and not is_standard:
-            interaction = deviation(measurement.interactions)
-            error = float(np.hypot(OTHER_SETTINGS_ERROR * measurement.effect, interaction))
         measured = Measured(
             name,
             interaction_share=0.0,
@@ -75,6 +73,11 @@ class Known(EvidenceSource):
             tilt=measurement.tilt,
             panel_level=self._page.panel_levels.get(self._metric or ""),
         )
+        if has_other_settings(self._context):
+            # A system's level cannot then be held against the panel's.
+            measured = replace(measured, tilt=Tilt(), panel_level=None)
+            interaction = 0.0 if is_standard else deviation(measurement.interactions)
+            error = float(np.hypot(OTHER_SETTINGS_ERROR * measurement.effect, interaction))
         return Evidence(
             measurement.effect,
             error,
@@ -118,11 +121,16 @@ class Known(EvidenceSource):
         assert self._context.atlas
         return self._context.atlas.page(self._context.scored.pair)
 
-    def _has_other_settings(self) -> bool:
-        scored = self._context.scored
-        measured_with = self._page.settings.get(self._metric or "", {})
-        compared = measured_with.keys() & scored.settings.keys() - _HARMLESS_SETTINGS
-        return any(measured_with[key] != scored.settings[key] for key in compared)
+
+def has_other_settings(context: Context) -> bool:
+    """Whether the runs' tokenizer or casing differs from the panel's, or they average segments."""
+    assert context.atlas
+    scored = context.scored
+    if scored.definition.tool and any(item.run.scores for item in scored.runs):
+        return True
+    measured_with = context.atlas.page(scored.pair).settings.get(atlas_metric(context) or "", {})
+    compared = measured_with.keys() & scored.settings.keys() - _HARMLESS_SETTINGS
+    return not all(is_same_value(measured_with[key], scored.settings[key]) for key in compared)
 
 
 def part_spread(share: float) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from difficulty_metric.atlas.entries import PanelScore
 from difficulty_metric.atlas.panel import ATLAS_PREFIX, panel_name
-from difficulty_metric.evidence.known import atlas_metric
+from difficulty_metric.evidence.known import atlas_metric, has_other_settings
 from difficulty_metric.evidence.observations import Observation
 from difficulty_metric.evidence.source import Context, Provenance
 
@@ -14,11 +14,12 @@ def panel_score(system: str, context: Context) -> PanelScore | None:
     scored = context.scored
     scores = context.atlas.page(scored.pair).panel.get(system, {}) if context.atlas else {}
     score = scores.get(atlas_metric(context) or "")
-    if score is None:
+    if score is None or has_other_settings(context):
         context.notes.append(
             f"The atlas has no {scored.metric.name} of {system} for {scored.pair} that would hold "
             "for your run of it. So it links test sets only to each other, and not to the scale."
         )
+        return None
     return score
 
 

@@ -1,7 +1,8 @@
 """From the names that a user gives, or leaves out, to metrics."""
 
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from functools import cache
+from typing import TYPE_CHECKING, TypeAlias
 
 from sacrebleu.metrics.base import Metric as SacreMetric
 
@@ -11,6 +12,9 @@ from difficulty_metric.languages import Pair
 from difficulty_metric.scoring.definition import Tool
 from difficulty_metric.scoring.definitions import DEFINITIONS, find_definition
 from difficulty_metric.scoring.metric import MeanMetric, Metric
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoints
 
 _PLUGINS = "difficulty_metric.metrics"
 _FOR_OUTPUTS = ["bleu", "chrf"]
@@ -91,10 +95,16 @@ def _named_metric(name: str, pair: Pair) -> Metric:
         configured = tool.wrap(tool.build(pair.target, definition.assumed_settings), pair)
         configured.name = definition.name
         return configured
-    from importlib.metadata import entry_points
-
     plugin, _, argument = name.partition(":")
-    for point in entry_points(group=_PLUGINS, name=plugin.lower()):
+    for point in _plugins().select(name=plugin.lower()):
         metric: Metric = point.load()(pair, argument or None)
         return metric
     return MeanMetric(name)
+
+
+@cache
+def _plugins() -> "EntryPoints":
+    """Finding them reads a file of every installed package."""
+    from importlib.metadata import entry_points
+
+    return entry_points(group=_PLUGINS)

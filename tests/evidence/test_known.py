@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from samples import demo_testset
 from small_atlas import EASY, HARD, SCALE, STANDARD, UNKNOWN, made_up, small_atlas, texts
 
 from difficulty_metric import InputError, Run, TestSet, adjust, leaderboard
@@ -166,3 +167,9 @@ def test_intervals_on_known_test_sets_hold():
         false_alarms.append(not result.comparisons[0].tie)
     assert 0.93 < np.mean(covered) < 0.99
     assert 0.01 < np.mean(false_alarms) < 0.08
+
+
+@pytest.mark.parametrize(("metric", "is_tied"), [("bleu", True), ("spbleu", False)])
+def test_a_panel_systems_level_holds_only_with_the_panels_settings(metric, is_tied):
+    run = Run("atlas:nllb", demo_testset("posts"), None, metric, score=30)
+    assert ("tie:nllb" in leaderboard([run], "en-de").signatures[metric]) == is_tied
