@@ -28,13 +28,15 @@ lint: .venv-full/ready
 
 # Rebuild all of difficulty_metric/data but the demo: make bundle DATA=folder/with/wmt17/etc
 # FLORES is a folder with a text file for each language of FLORES-200.
-FIT = .venv-full/bin/difficulty-metric fit $(wildcard $(DATA)/wmt*/) --flores $(FLORES)
+FIT = .venv-full/bin/difficulty-metric fit $(wildcard $(DATA)/wmt*/) $(DATA)/panel $(DATA)/benchmarks \
+  --flores $(FLORES)
 bundle: .venv-full/ready
 	$(if $(DATA),,$(error Set DATA to the folder that holds the WMT editions))
 	$(if $(wildcard $(FLORES)/*.txt),,$(error Set FLORES to the folder that holds FLORES-200's texts))
 	.venv-full/bin/python scripts/build_common_words.py $(FLORES)
 	.venv-full/bin/python scripts/build_wordnet.py $(WORDNET)
 	.venv-full/bin/python scripts/build_subwords.py
+	.venv-full/bin/python scripts/build_closeness.py $(DATA) $(FLORES)
 	.venv-full/bin/python scripts/build_tag_models.py $(DATA)
 	for name in surface linguistic neural; do \
 	  $(FIT) --estimator $$name --probe google-t5/t5-small \

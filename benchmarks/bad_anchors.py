@@ -63,7 +63,7 @@ def broken_anchor_rows(cases, calibration):
 
 
 def _gap(runs, calibration):
-    board = leaderboard(runs, metrics="chrf", estimator=calibration)
+    board = leaderboard(runs, metrics="chrf", estimator=calibration, atlas="none")
     (pair,) = (c for c in board.comparisons if {c.a, c.b} == {"a", "b"})
     gap = pair.difference if pair.a == "a" else -pair.difference
     return gap, pair.high - pair.low, {outlier.system for outlier in board.outliers}

@@ -37,6 +37,8 @@ class Figures:
     case: Case
     raw_square: float
     adjusted_square: float
+    levelled_square: float
+    """The adjusted one with scores scaled to the raw mean, as points grow with the level."""
     false_alarms: float
     half_width: float
     gap_square: float
@@ -100,7 +102,7 @@ def measure(case: Case, metric: str, anchors: int, turn: int = 0, **options: Any
         for name in judged
         for run in case.runs[name]
     ]
-    board = leaderboard(runs, case.data.code, metric, **options)
+    board = leaderboard(runs, case.data.code, metric, atlas="none", **options)
     scores = {run.system: (run.raw, run.adjusted) for run in board.runs}
     grid = [[scores[f"{name}@{run.testset.name}"] for run in case.runs[name]] for name in judged]
     raw, adjusted = np.moveaxis(np.array(grid), -1, 0)
@@ -109,6 +111,7 @@ def measure(case: Case, metric: str, anchors: int, turn: int = 0, **options: Any
         case,
         raw.var(axis=1).mean(),
         adjusted.var(axis=1).mean(),
+        adjusted.var(axis=1).mean() * (raw.mean() / adjusted.mean()) ** 2,
         np.mean([not comparison.tie for comparison in same]),
         np.mean([(comparison.high - comparison.low) / 2 for comparison in same]),
         np.mean([comparison.difference**2 for comparison in same]),
@@ -135,6 +138,7 @@ def pooled(boards: Sequence[Figures]) -> dict[str, float]:
 
     return {
         "ratio": (mean("adjusted_square") / mean("raw_square")) ** 0.5,
+        "levelled": (mean("levelled_square") / mean("raw_square")) ** 0.5,
         "false_alarms": mean("false_alarms"),
         "width": mean("half_width") / mean("gap_square") ** 0.5,
         "raw_order": mean("raw_order"),

@@ -33,7 +33,7 @@ EPOCHS = 6
 BATCH = 512
 LEARNING_RATE = 0.005
 VECTOR_DAMPING = 3
-"""The many columns of the two vectors start smaller, so that the few plain ones are learnt first."""
+"""The two vectors' many columns start smaller, so that the few plain ones are learnt first."""
 _VECTOR_COLUMNS = 128
 
 

@@ -1,5 +1,6 @@
 """A calibration: heads, and what their predictions mean for each metric."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -7,6 +8,7 @@ from difficulty_metric import __version__
 from difficulty_metric.calibration import stored
 from difficulty_metric.calibration.heads import Head
 from difficulty_metric.calibration.noise import Noise
+from difficulty_metric.calibration.texts import FittedTexts
 from difficulty_metric.scoring.definitions import find_definition, same_metric
 from difficulty_metric.scoring.scales import Scale
 from difficulty_metric.scoring.signature import format_fields
@@ -18,6 +20,11 @@ QUALITY = "quality"
 """The head that neural metrics and human scores share, since each alone has little data."""
 TRIAGE = "triage"
 """The head that is fitted to rank segments as human judges do."""
+
+
+SLOPE_ERROR = 0.25
+"""A predicted effect is uncertain by this share of itself, besides the fit's own error, because
+the best slope differs from one edition to the next."""
 
 
 def head_name(metric: str, reads_reference: bool) -> str:
@@ -32,9 +39,17 @@ class Fit:
     head: str
     slope: float
     error: float
+    growth: float = field(default=0.0, metadata=stored.OPTIONAL)
+    """Further error for each unit of a text's distance from the median fitted one."""
+    standard_error: float = field(default=0.0, metadata=stored.OPTIONAL)
+    """Of FLORES's own place in a pair without an offset, if other pairs measured that."""
     offsets: dict[str, list[float]] = field(default_factory=dict, metadata=stored.OPTIONAL)
     """By pair, where systems ran on FLORES and on other test sets: what to add to an effect for
     the head's misprediction of FLORES, and the error of that."""
+
+    def error_at(self, distance: float, effect: float) -> float:
+        """The error of a predicted effect, for a text at this distance."""
+        return math.hypot(self.error, self.growth * distance, SLOPE_ERROR * effect)
 
 
 @dataclass
@@ -71,6 +86,8 @@ class Calibration:
     """The head that `difficulty` uses."""
     standard: str = field(default="", metadata=stored.OPTIONAL)
     """The standard test set's name in the atlas; empty if it is the mean of the fitted ones."""
+    texts: FittedTexts | None = field(default=None, metadata=stored.OPTIONAL)
+    """The kinds of text that it was fitted on, if FLORES is its standard."""
 
     @cached_property
     def hash(self) -> str:

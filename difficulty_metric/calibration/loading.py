@@ -10,6 +10,7 @@ from difficulty_metric.calibration.calibration import Calibration, Fit, MetricCa
 from difficulty_metric.calibration.heads import LinearHead
 from difficulty_metric.calibration.noise import Noise
 from difficulty_metric.calibration.stored import FORMAT, checksum, from_content
+from difficulty_metric.calibration.texts import FittedTexts
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.sets import FEATURE_SETS
 from difficulty_metric.scoring.scales import SCALES
@@ -65,7 +66,8 @@ def _read(path: Path) -> Calibration:
 def _build(content: dict[str, Any]) -> Calibration:
     heads = {name: from_content(LinearHead, head) for name, head in content["heads"].items()}
     metrics = {name: _build_metric(metric) for name, metric in content["metrics"].items()}
-    return from_content(Calibration, content, heads=heads, metrics=metrics)
+    texts = from_content(FittedTexts, content["texts"]) if "texts" in content else None
+    return from_content(Calibration, content, heads=heads, metrics=metrics, texts=texts)
 
 
 def _build_metric(content: dict[str, Any]) -> MetricCalibration:

@@ -5,16 +5,13 @@ import numpy as np
 from difficulty_metric.arrays import Array
 from difficulty_metric.calibration.calibration import Fit
 from difficulty_metric.calibration.heads import TOTAL, summed
+from difficulty_metric.calibration.texts import NOVEL_SPREAD
 from difficulty_metric.evidence.levels import Baseline, mean_level, standard_baseline
-from difficulty_metric.evidence.prediction import predict
+from difficulty_metric.evidence.prediction import place_of, predict
 from difficulty_metric.evidence.source import Context, Evidence, EvidenceSource, Provenance
 from difficulty_metric.features.languages import READABLE
 from difficulty_metric.inputs.checks.alignment import alignment_notes
 from difficulty_metric.inputs.runs import TestSet
-
-SLOPE_ERROR = 0.25
-"""A predicted effect is uncertain by this share of itself, besides the fit's own error, because
-the best slope differs from one edition to the next."""
 
 LARGEST_EFFECT = 2.6
 """In standard deviations of real test sets' effects: for BLEU, a factor of 1.66. A head that
@@ -22,11 +19,14 @@ compares source and reference reads any mismatch as difficulty, so it is held to
 panel's 196 test sets one lies further out, and of WMT's 257 domains it predicts two further out,
 both in Maasai, which its vocabulary lacks."""
 
+NOTED_TRUST = 0.8
+"""A note says so where less than this share of a shift is used. WMT's domains seldom get one."""
+
 _PROVENANCE = Provenance("estimator", "estimator")
 
 
 class Estimator(EvidenceSource):
-    """effect = slope * (weighted mean prediction - the baseline's level) + its offset."""
+    """effect = trust * slope * (weighted mean prediction - the baseline's level) + its offset."""
 
     def __init__(self, context: Context, fit: Fit, baseline: Baseline) -> None:
         self.fit = fit
@@ -35,13 +35,15 @@ class Estimator(EvidenceSource):
         self._baseline = baseline
         self._calibration = context.calibration
         self._metric = context.scored.metric
+        self._effect_sd = context.calibrated.noise.effect_sd
         self._limit = fit.slope * self.head.largest_gaps[TOTAL]
         if self.head.reads_reference:
-            self._limit = min(self._limit, LARGEST_EFFECT * context.calibrated.noise.effect_sd)
+            self._limit = min(self._limit, LARGEST_EFFECT * self._effect_sd)
 
     def evidence(self, testset: TestSet, lines: Array) -> Evidence:
         """The effect is bounded by what real test sets show. What lies beyond adds error."""
-        slope = self.fit.slope
+        place = place_of(self._calibration, testset)
+        slope = self.fit.slope * place.trust
         baseline = self._baseline
         weights = self._metric.weights(testset)[lines]
         shares = weights / weights.sum()
@@ -59,12 +61,18 @@ class Estimator(EvidenceSource):
             "fitted on. Its shift is bounded, and its intervals are wider."
         )
         notes = [outside_note] if excess else []
+        if place.trust < NOTED_TRUST:
+            notes.append(
+                f"The text of {testset.name} is unlike any that the calibration was fitted on, so "
+                "its shift is smaller and its intervals are wider. An anchor would narrow them."
+            )
         if self.head.reads_reference:
             notes += alignment_notes(testset)
-        predicted = effect - baseline.offset
+        error = self.fit.error_at(place.distance, effect - baseline.offset)
+        distrust = (1 - place.trust) * (NOVEL_SPREAD * self._effect_sd) ** 2
         return Evidence(
             effect,
-            error=float(np.linalg.norm([self.fit.error, SLOPE_ERROR * predicted, excess])),
+            error=float(np.sqrt(error**2 + distrust + excess**2)),
             provenance=_PROVENANCE,
             influences=shares * (segment_effects - shares @ segment_effects),
             segment_effects=segment_effects,

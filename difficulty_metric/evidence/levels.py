@@ -32,7 +32,7 @@ def standard_baseline(context: Context, fit: Fit) -> Baseline | None:
     if not calibration.standard:
         return Baseline(level)
     # The standard test set is one more that the head mispredicts, unless that was measured.
-    offset, error = fit.offsets.get(str(pair), (0.0, fit.error))
+    offset, error = fit.offsets.get(str(pair), (0.0, fit.standard_error or fit.error))
     return Baseline(level, offset, error)
 
 

@@ -9,6 +9,8 @@ from difficulty_metric import parallel
 from difficulty_metric.arrays import Array, lengths
 from difficulty_metric.calibration.calibration import Calibration
 from difficulty_metric.calibration.heads import Aspects, Head
+from difficulty_metric.calibration.texts import Place
+from difficulty_metric.features.profile import Profile, profile_of
 from difficulty_metric.features.sets import FEATURE_SETS, text_batches
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.segments import Text
@@ -16,6 +18,7 @@ from difficulty_metric.languages import Pair
 from difficulty_metric.storage import cached, digest
 
 _in_memory: WeakKeyDictionary[TestSet, dict[str, Array]] = WeakKeyDictionary()
+_profiles: WeakKeyDictionary[TestSet, Profile] = WeakKeyDictionary()
 
 
 def predict(calibration: Calibration, head: str, testset: TestSet) -> Aspects:
@@ -33,6 +36,15 @@ def predict(calibration: Calibration, head: str, testset: TestSet) -> Aspects:
         )
     table = tables[key][head]
     return {aspect: table[aspect] for aspect in table.dtype.names or ()}
+
+
+def place_of(calibration: Calibration, testset: TestSet) -> Place:
+    """How far a test set's source lies from the fitted ones, if the calibration records those."""
+    if calibration.texts is None:
+        return Place()
+    if testset not in _profiles:
+        _profiles[testset] = profile_of(testset.source)
+    return calibration.texts.place(_profiles[testset], testset.pair.in_flores.source)
 
 
 def _predict_all(calibration: Calibration, with_reference: bool, testset: TestSet) -> Array:

@@ -50,7 +50,7 @@ def closeness(
     source: Subwords, reference: Subwords, forward: Links, backward: Links
 ) -> dict[str, Array]:
     """Measures of the estimates from both sides. `pattern` is the network's mean hidden layer."""
-    features = {}
+    features: dict[str, Array] = {}
     for name, text, other, links, back in (
         ("source", source, reference, forward, backward),
         ("reference", reference, source, backward, forward),

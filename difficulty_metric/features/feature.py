@@ -12,9 +12,12 @@ LENGTH = "length"
 
 class Use(Enum):
     WITH_REFERENCE = auto()
-    """By heads that read the reference. Given one, the source's length and meaning only add error
-    on held-out editions, so those are not among these."""
+    """By heads that read the reference. Given one, the source's meaning only adds error on
+    held-out editions, so it is not among these."""
     SOURCE_ALONE = auto()
+    ALWAYS = auto()
+    RETIRED = auto()
+    """By stored calibrations only. No new head is fitted on it."""
     SHOWN = auto()
     """For people to read. No head is fitted on it."""
 

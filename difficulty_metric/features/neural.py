@@ -10,10 +10,10 @@ import numpy as np
 from difficulty_metric import parallel
 from difficulty_metric.arrays import Array, lengths, unit
 from difficulty_metric.features.alignment import align, literalness
-from difficulty_metric.features.feature import Features, Use, features_of
+from difficulty_metric.features.feature import Features
 from difficulty_metric.features.models import load_model
 from difficulty_metric.features.subwords import Subwords, split
-from difficulty_metric.features.surface import meaning, subword_features
+from difficulty_metric.features.surface import literalness_features, meaning, subword_features
 from difficulty_metric.inputs.segments import Text
 from difficulty_metric.storage import cached, digest
 
@@ -42,7 +42,7 @@ def neural_features(source: Text, reference: Text | None) -> Features:
     values = {name: table[name] for name in table.dtype.names or ()}
     features = subword_features(source_subwords, reference_subwords, estimates=False)
     features |= meaning("source", values.pop("mean_vector"), source_subwords)
-    return features | features_of("literalness", Use.WITH_REFERENCE, values, "neural_")
+    return features | literalness_features(values, "neural_")
 
 
 def _measure(source: Subwords, reference: Subwords | None) -> Array:

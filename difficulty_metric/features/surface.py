@@ -19,6 +19,10 @@ paragraph."""
 _COMMA, _FULL_STOP, _LAST_ASCII, _FIRST_CJK = 117, 119, 200, 2700
 """Ranks in the vocabulary, which begins with single characters in Unicode's order."""
 _RANK_BITS = 20
+_STYLE = (
+    *("log", "inverse", "rarity", "continued"),
+    *("capital", "number", "mark", "symbol", "comma", "full_stop"),
+)
 
 
 def surface_features(source: Text, reference: Text | None) -> Features:
@@ -29,12 +33,12 @@ def surface_features(source: Text, reference: Text | None) -> Features:
 def subword_features(source: Subwords, reference: Subwords | None, estimates: bool) -> Features:
     """Of texts that are already split. With `estimates`, also of LaBSE's links in context."""
     damping = _damping(source)
-    features = features_of(LENGTH, Use.SOURCE_ALONE, {"damping": damping})
+    features = features_of(LENGTH, Use.ALWAYS, {"damping": damping})
     for aspect, values in (("vocabulary", _vocabulary(source)), ("form", _form(source))):
         damped = {key: column * damping for key, column in values.items()}
         features |= features_of(aspect, Use.WITH_REFERENCE, values, "source_")
         features |= features_of(aspect, Use.SOURCE_ALONE, damped, "alone_")
-    features |= features_of(LENGTH, Use.SOURCE_ALONE, _length(source), "source_")
+    features |= features_of(LENGTH, Use.ALWAYS, _length(source), "source_")
     features |= meaning("source_topic", source.pool(source.vectors), source)
     shown = {"subwords": source.sizes, "rare_share": source.mean(source.rarity > 0.8)}
     features |= features_of("shown", Use.SHOWN, shown)
@@ -47,6 +51,19 @@ def meaning(label: str, mean_vectors: Array, source: Subwords) -> Features:
     """The direction of each source segment's mean vector, damped for short segments."""
     damped = unit(mean_vectors) * _damping(source)[:, None].astype(np.float32)
     return features_of("meaning", Use.SOURCE_ALONE, {label: damped})
+
+
+def literalness_features(values: dict[str, Array], prefix: str = "") -> Features:
+    """What stays unmatched tells a test set's topic, which a head would take for its difficulty."""
+    retired = {name: column for name, column in values.items() if name.endswith("_unmatched")}
+    features = features_of("literalness", Use.WITH_REFERENCE, values, prefix)
+    return features | features_of("literalness", Use.RETIRED, retired, prefix)
+
+
+def style(source: Subwords) -> Array:
+    """A row for each segment, of the plainest measures. Calibrations depend on their order."""
+    measures = _length(source) | _vocabulary(source) | _form(source)
+    return np.column_stack([measures[name] for name in _STYLE])
 
 
 def _reference_features(source: Subwords, reference: Subwords, estimates: bool) -> Features:
@@ -62,7 +79,7 @@ def _reference_features(source: Subwords, reference: Subwords, estimates: bool) 
     return (
         features_of("vocabulary", Use.WITH_REFERENCE, _vocabulary(reference), "reference_")
         | features_of("form", Use.WITH_REFERENCE, _form(reference), "reference_")
-        | features_of("literalness", Use.WITH_REFERENCE, alignment)
+        | literalness_features(alignment)
     )
 
 

@@ -1,14 +1,16 @@
 """Training data as arrays: each segment's features, and how well working systems did on it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from difficulty_metric.arrays import Array
 from difficulty_metric.features.feature import Features
+from difficulty_metric.features.profile import Profile, profile_of
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.languages import Pair
-from difficulty_metric.scoring.definition import Definition
+from difficulty_metric.scoring.definition import Definition, Kind
 
 
 @dataclass(eq=False)
@@ -25,6 +27,10 @@ class MeasuredTestSet:
     standard_size: float
     """Its weight in the language pair's standard test set; 0 for an extra reference or the like."""
     synthetic: bool
+
+    @cached_property
+    def profile(self) -> Profile:
+        return profile_of(self.testset.source)
 
 
 @dataclass(eq=False)
@@ -66,16 +72,34 @@ class LinkedGroup:
     higher_is_better: bool
     corpus: str
     """The edition, runs table or collection that it is from."""
-    is_public: bool = False
-    """Whether its effects are of whole public test sets, of which samples were measured."""
+
+    @property
+    def is_public(self) -> bool:
+        """Whether it has only corpus scores, of test sets of which samples were measured."""
+        return not self.responses[0].has_segments
 
     @property
     def metric(self) -> str:
         return self.definition.name
 
     @property
+    def by_length(self) -> bool:
+        """Whether the metric weights segments by their length."""
+        return self.definition.kind is Kind.OVERLAP
+
+    @property
     def real_responses(self) -> list[Response]:
         return [response for response in self.responses if not response.measured.synthetic]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    effect: float
+    """With a slope of 1, against FLORES or, without that, against an arbitrary level."""
+    distance: float = 0.0
+    """Of its text from the median fitted one."""
+    trust: float = 1.0
+    """What the effect was multiplied by."""
 
 
 @dataclass

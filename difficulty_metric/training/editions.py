@@ -116,7 +116,7 @@ def _score_files(
             ]
             # In this layout, higher is better for a metric that nothing else is known of.
             unknown = [metric] if definition.direction is Direction.UNKNOWN else []
-            yield score_runs(runs, metric, Directions(higher_is_better=unknown))
+            yield score_runs(runs, metric, Directions(higher=unknown))
 
 
 def _domains(data: EditionPair) -> dict[str, list[int]]:

@@ -20,10 +20,14 @@ from difficulty_metric.report.fit import FitResult, HeldOut
 from difficulty_metric.scoring.definition import Kind
 from difficulty_metric.training import heads
 from difficulty_metric.training.data import LinkedGroup, TrainingData
-from difficulty_metric.training.heads import FeatureFilter, rounded
+from difficulty_metric.training.errors import fit_errors
+from difficulty_metric.training.heads import FeatureFilter
 from difficulty_metric.training.held_out import Contrast, error_ratio
-from difficulty_metric.training.noise import estimate_noise, unexplained_sd
-from difficulty_metric.training.regression import Regression
+from difficulty_metric.training.noise import estimate_noise, public_interaction
+from difficulty_metric.training.offsets import with_offsets
+from difficulty_metric.training.placing import Placing
+from difficulty_metric.training.predicting import Predictor
+from difficulty_metric.training.rounding import rounded
 from difficulty_metric.training.standard import StandardTestSet
 from difficulty_metric.training.validation import CrossValidation, Validation
 from difficulty_metric.training.verdict import beats_not_adjusting
@@ -54,55 +58,80 @@ def fit_calibration(
     calibration = Calibration(features, sorted({m.edition for m in training.testsets}))
     calibration.standard = FLORES if standard else ""
     result = FitResult(calibration, notes=list(dict.fromkeys(training.notes)))
+    placing = Placing(standard, training.testsets) if standard else None
+    calibration.texts = placing.texts() if placing else None
     for key, groups in sorted(_groups_by_head(training.groups).items()):
-        regression = heads.make_regression(groups, not key.source_only, only)
-        head = heads.make_head(
-            regression, regression.coefficients(), not key.source_only, training.testsets
-        )
+        reads_reference = not key.source_only
+        borrowed = _borrowed(groups[0], training.groups) if reads_reference else []
+        regression = heads.make_regression(groups, reads_reference, only, borrowed=borrowed)
+        coefficients = regression.coefficients()
+        head = heads.make_head(regression, coefficients, reads_reference, training.testsets)
         if standard:
-            head = heads.with_standard(head, standard, groups[0].definition.kind is Kind.OVERLAP)
+            head = heads.with_standard(head, standard, groups[0].by_length, training.testsets)
         calibration.heads[key.name] = head
-        _fit_metrics(key.name, regression, groups, result)
+        _fit_metrics(key.name, Predictor(regression, reads_reference, placing), groups, result)
 
+    # Segments are ranked among those of whole test sets, and not among samples of public ones.
+    samples = {r.measured for group in training.groups if group.is_public for r in group.responses}
+    ranked = [m for m in training.testsets if m not in samples] or training.testsets
     if judged := [group for group in training.groups if group.definition.kind is Kind.HUMAN]:
-        calibration.heads[TRIAGE] = heads.make_triage_head(judged, training.testsets, only)
+        calibration.heads[TRIAGE] = heads.make_triage_head(judged, ranked, only)
     source_only = [name for name, head in calibration.heads.items() if not head.reads_reference]
     calibration.triage = next(n for n in [TRIAGE, QUALITY, *source_only] if n in source_only)
     triage_head = calibration.heads[calibration.triage]
-    calibration.percentiles = heads.percentiles(triage_head, training.testsets)
+    calibration.percentiles = heads.percentiles(triage_head, ranked)
     return result
 
 
 def _groups_by_head(groups: Sequence[LinkedGroup]) -> dict[_HeadKey, list[LinkedGroup]]:
+    """A metric with sparse data gets a head of its own only from public test sets' scores."""
+    published = {group.metric for group in groups if group.is_public}
+    with_segments = {group.metric for group in groups if not group.is_public}
     by_head = defaultdict(list)
     for group in groups:
-        if group.definition.has_sparse_data:
-            by_head[_HeadKey(True, QUALITY)].append(group)
-            continue
-        by_head[_HeadKey(True, head_name(group.metric, reads_reference=False))].append(group)
-        if all(response.measured.has_reference_features for response in group.responses):
+        is_sparse = group.definition.has_sparse_data
+        source_only = QUALITY if is_sparse else head_name(group.metric, reads_reference=False)
+        # Corpus scores would rule the head that all the sparse metrics share.
+        if not (is_sparse and group.is_public and group.metric in with_segments):
+            by_head[_HeadKey(True, source_only)].append(group)
+        if _has_references(group) and (not is_sparse or group.metric in published):
             by_head[_HeadKey(False, head_name(group.metric, reads_reference=True))].append(group)
     return by_head
 
 
+def _has_references(group: LinkedGroup) -> bool:
+    return all(response.measured.has_reference_features for response in group.responses)
+
+
+def _borrowed(own: LinkedGroup, groups: Sequence[LinkedGroup]) -> list[LinkedGroup]:
+    """For a metric with sparse data, the other such metrics' segment scores."""
+    others = [g for g in groups if g.metric != own.metric and g.definition.has_sparse_data]
+    usable = [group for group in others if _has_references(group) and not group.is_public]
+    return usable if own.definition.has_sparse_data else []
+
+
 def _fit_metrics(
-    head: str, regression: Regression, groups: list[LinkedGroup], result: FitResult
+    head: str, predictor: Predictor, groups: list[LinkedGroup], result: FitResult
 ) -> None:
     """Give each metric of a head its slope and error, from predictions for held-out folds."""
-    cross_validation = CrossValidation(regression, groups)
-    for metric in sorted(regression.units):
+    regression = predictor.regression
+    cross_validation = CrossValidation(predictor, groups)
+    for metric in sorted({group.metric for group in groups}):
+        own = [group for group in groups if group.metric == metric]
         validation = cross_validation.validate(metric)
         contrasts = validation.contrasts
         slope = validation.slope if beats_not_adjusting(validation.nested) else 0.0
         if metric not in result.calibration.metrics:
-            own = [group for group in groups if group.metric == metric]
             result.calibration.metrics[metric] = _calibrate(own, contrasts)
             _report(metric, validation, slope, result)
         calibrated = result.calibration.metrics[metric]
-        error = calibrated.noise.effect_sd
+        fit = Fit(head, 0.0, calibrated.noise.effect_sd)
         if slope:
-            error = unexplained_sd(contrasts, slope, fallback=error)
-        calibrated.fits.append(Fit(head, rounded(slope * regression.units[metric]), rounded(error)))
+            errors = fit_errors(contrasts, slope, calibrated.noise, public_interaction(own))
+            fit = Fit(head, rounded(slope * regression.units[metric]), *rounded(errors))
+        if slope and result.calibration.standard:
+            fit = with_offsets(fit, own, predictor, fit.slope * regression.coefficients())
+        calibrated.fits.append(fit)
 
 
 def _calibrate(groups: list[LinkedGroup], contrasts: list[Contrast]) -> MetricCalibration:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from difficulty_metric.training.data import LinkedGroup, MeasuredTestSet
+from difficulty_metric.training.public import FLORES_FOLDER
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,12 @@ class Fold:
 
 
 def folds_of(groups: Sequence[LinkedGroup]) -> list[Fold]:
-    """Editions; with one edition, its source languages; with one of those, its test sets."""
+    """Editions; with one edition, its source languages; with one of those, its test sets.
+
+    FLORES is in none, since no user meets it as a text that was not fitted on.
+    """
     testsets = [response.measured for group in groups for response in group.real_responses]
+    testsets = [measured for measured in testsets if measured.edition != FLORES_FOLDER]
     keys = {(m.edition, m.testset.pair.source, m.testset.name) for m in testsets}
     for depth in (1, 2, 3):
         distinct = sorted({key[:depth] for key in keys})

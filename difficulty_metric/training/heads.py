@@ -12,6 +12,7 @@ from difficulty_metric.calibration.heads import TOTAL, Head, LinearHead, summed
 from difficulty_metric.features.feature import Feature, Use
 from difficulty_metric.training.data import LinkedGroup, MeasuredTestSet
 from difficulty_metric.training.regression import Regression
+from difficulty_metric.training.rounding import rounded
 from difficulty_metric.training.standard import StandardTestSet
 
 LEAST_LARGEST_GAP = 0.5
@@ -20,26 +21,26 @@ LEAST_LARGEST_GAP = 0.5
 FeatureFilter = Callable[[Feature], bool]
 
 
-def rounded(values: Any) -> Any:
-    """Numbers to four significant digits, which keeps files small and readable."""
-    return np.vectorize(lambda value: float(f"{value:.4g}"))(values).tolist()
-
-
 def make_regression(
     groups: Sequence[LinkedGroup],
     reads_reference: bool,
     only: FeatureFilter,
     ranks_segments: bool = False,
+    borrowed: Sequence[LinkedGroup] = (),
 ) -> Regression:
     """The regression on all the features that such a head uses."""
-    use = Use.WITH_REFERENCE if reads_reference else Use.SOURCE_ALONE
+    uses = (Use.WITH_REFERENCE if reads_reference else Use.SOURCE_ALONE, Use.ALWAYS)
     testsets = [group.responses[0].measured for group in groups]
-    features = {n: f for n, f in testsets[0].features.items() if f.use is use and only(f)}
+    features = {n: f for n, f in testsets[0].features.items() if f.use in uses and only(f)}
     has_both_kinds = len({measured.testset.pair.unspaced for measured in testsets}) > 1
     unspaced = []
     if reads_reference and has_both_kinds:
-        unspaced = [name for name, feature in features.items() if feature.values.ndim == 1]
-    return Regression(groups, list(features), unspaced, ranks_segments)
+        unspaced = [
+            name
+            for name, feature in features.items()
+            if feature.values.ndim == 1 and feature.use is Use.WITH_REFERENCE
+        ]
+    return Regression(groups, list(features), unspaced, ranks_segments, borrowed)
 
 
 def make_head(
@@ -48,11 +49,7 @@ def make_head(
     reads_reference: bool,
     testsets: Sequence[MeasuredTestSet],
 ) -> Head:
-    standard = [
-        measured
-        for measured in testsets
-        if measured.standard_size and (measured.has_reference_features or not reads_reference)
-    ]
+    standard = _standard_testsets(testsets, reads_reference)
     weights = {}
     for name in regression.names:
         shape = standard[0].features[name].values.shape[1:]
@@ -64,13 +61,22 @@ def make_head(
     return head
 
 
-def with_standard(head: Head, standard: StandardTestSet, by_length: bool) -> Head:
+def with_standard(
+    head: Head, standard: StandardTestSet, by_length: bool, testsets: Sequence[MeasuredTestSet]
+) -> Head:
     """The head with FLORES's levels in place of those of the fitted test sets."""
     levels = {
         key: dict(zip(level, rounded(list(level.values())), strict=True))
         for key, level in standard.levels(head, by_length).items()
     }
-    return replace(head, levels=levels)
+    placed = replace(head, levels=levels)
+    gaps = []
+    for measured in _standard_testsets(testsets, head.reads_reference):
+        if level := placed.level(measured.testset.pair.in_flores):
+            gaps.append(_mean_prediction(head, measured, by_length) - list(level.values()))
+    if gaps:
+        placed.largest_gaps = dict(zip(head.largest_gaps, _largest(np.array(gaps)), strict=True))
+    return placed
 
 
 def make_triage_head(
@@ -106,8 +112,7 @@ def _set_levels(head: Head, standard: Sequence[MeasuredTestSet]) -> None:
     domains: dict[str, dict[tuple[str, str], list[MeasuredTestSet]]] = defaultdict(dict)
     for measured in standard:
         pair = measured.testset.pair
-        aspects = head.predict(measured.features, pair)
-        means[measured] = np.average(list(aspects.values()), axis=1, weights=measured.weights)
+        means[measured] = _mean_prediction(head, measured, by_length=True)
         # Without the reference, a level holds for any target language.
         for key in [str(pair)] if head.reads_reference else [str(pair), pair.source]:
             domains[key].setdefault((measured.edition, pair.target), []).append(measured)
@@ -120,11 +125,32 @@ def _set_levels(head: Head, standard: Sequence[MeasuredTestSet]) -> None:
         key: np.mean([of_whole(parts) for parts in editions.values()], axis=0)
         for key, editions in sorted(domains.items())
     }
+    aspects = head.predict(standard[0].features, standard[0].testset.pair)
     for key, level in levels.items():
         head.levels[key] = dict(zip(aspects, rounded(level), strict=True))
     gaps = np.array([means[measured] - levels[str(measured.testset.pair)] for measured in standard])
-    largest = np.abs(np.column_stack([gaps, gaps.sum(axis=1)])).max(axis=0).clip(LEAST_LARGEST_GAP)
-    head.largest_gaps = dict(zip([*aspects, TOTAL], rounded(largest), strict=True))
+    head.largest_gaps = dict(zip([*aspects, TOTAL], _largest(gaps), strict=True))
+
+
+def _standard_testsets(
+    testsets: Sequence[MeasuredTestSet], reads_reference: bool
+) -> list[MeasuredTestSet]:
+    usable = [m for m in testsets if m.has_reference_features or not reads_reference]
+    return [measured for measured in usable if measured.standard_size]
+
+
+def _mean_prediction(head: Head, measured: MeasuredTestSet, by_length: bool) -> Array:
+    """By aspect."""
+    aspects = head.predict(measured.features, measured.testset.pair)
+    weights = measured.weights if by_length else None
+    return np.asarray(np.average(list(aspects.values()), axis=1, weights=weights))
+
+
+def _largest(gaps: Array) -> list[float]:
+    """Of each aspect and of their total, from a row for each test set."""
+    sizes = np.abs(np.column_stack([gaps, gaps.sum(axis=1)]))
+    largest: list[float] = rounded(sizes.max(axis=0).clip(LEAST_LARGEST_GAP))
+    return largest
 
 
 def _ranked(group: LinkedGroup) -> LinkedGroup:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from difficulty_metric.arrays import Array
-from difficulty_metric.training.data import LinkedGroup
+from difficulty_metric.training.data import LinkedGroup, Prediction, Response
 from difficulty_metric.training.folds import Fold
 
 
@@ -17,14 +17,27 @@ class Contrast:
 
     fold: Fold
     edition: str
+    corpus: str
+    is_public: bool
     source_language: str
     predicted: float
     observed: float
     group_size: int
-    sampling_covariance: Array
+    distance_square: float
+    """Of the group's texts, each weighted as its error is in the contrast."""
+    effect_square: float
+    """The same, of their predicted effects against the standard test set."""
+    interaction_share: float = 0.0
+    """Of the interaction's variance, what is left in the mean of their few systems."""
+    sampling_covariance: Array = field(default_factory=lambda: np.zeros((2, 2)))
     """Of (observed, predicted)."""
-    segment_products: Array
+    segment_products: Array = field(default_factory=lambda: np.zeros(0))
     """Each segment's weighted deviation from the test set's mean, observed times predicted."""
+
+    @property
+    def residual_sampling(self) -> float:
+        """The sampling variance of observed less predicted."""
+        return float(np.array([1, -1]) @ self.sampling_covariance @ np.array([1, -1]))
 
     @property
     def freedom(self) -> float:
@@ -36,41 +49,55 @@ class Contrast:
         return replace(
             self,
             predicted=slope * self.predicted,
+            effect_square=slope**2 * self.effect_square,
             sampling_covariance=np.outer([1, slope], [1, slope]) * self.sampling_covariance,
             segment_products=slope * self.segment_products,
         )
 
 
 def contrasts_of(
-    group: LinkedGroup, fold: Fold, predictions: Sequence[Array]
-) -> Iterator[Contrast]:
-    """Of the group's test sets that the fold holds. `predictions` are for its real responses."""
+    group: LinkedGroup, fold: Fold, predictions: Sequence[Prediction]
+) -> Iterator[tuple[int, Contrast]]:
+    """Of the test sets that the fold holds, each with its number among the real responses."""
     responses = group.real_responses
     size = len(responses)
     if size < 2:
         return
     observed = np.array([response.effect for response in responses])
-    predicted = np.array([r.weights @ p for r, p in zip(responses, predictions, strict=True)])
+    predicted = np.array([prediction.effect for prediction in predictions])
+    distances = np.array([prediction.distance for prediction in predictions])
+    system_counts = np.array([len(response.residuals) for response in responses])
     # A deviation from the mean of n has (n - 1) / n of the variance.
-    stretch = np.sqrt(size / (size - 1))
+    loadings = np.sqrt(size / (size - 1)) * (np.eye(size) - 1 / size)
     for number, response in enumerate(responses):
         measured = response.measured
-        if not fold.holds(measured):
-            continue
-        deviations = [response.values - observed[number], predictions[number] - predicted[number]]
-        by_document = np.array(
-            [np.bincount(measured.documents, row * response.weights) for row in deviations]
-        )
-        yield Contrast(
-            fold=fold,
-            edition=measured.edition,
-            source_language=measured.testset.pair.source,
-            predicted=stretch * (predicted[number] - predicted.mean()),
-            observed=stretch * (observed[number] - observed.mean()),
-            group_size=size,
-            sampling_covariance=by_document @ by_document.T,
-            segment_products=response.weights * np.prod(deviations, axis=0),
-        )
+        if fold.holds(measured):
+            contrast = Contrast(
+                fold=fold,
+                edition=measured.edition,
+                corpus=group.corpus,
+                is_public=group.is_public,
+                source_language=measured.testset.pair.source,
+                predicted=loadings[number] @ (predicted - predicted[0]),
+                observed=loadings[number] @ observed,
+                group_size=size,
+                distance_square=loadings[number] ** 2 @ distances**2,
+                effect_square=loadings[number] ** 2 @ predicted**2,
+                interaction_share=loadings[number] ** 2 @ (1 / system_counts),
+            )
+            yield number, contrast
+
+
+def with_segments(contrast: Contrast, response: Response, predicted: Array) -> Contrast:
+    """The contrast with what the predictions for its test set's segments show."""
+    deviations = [response.values - response.effect, predicted - response.weights @ predicted]
+    documents = response.measured.documents
+    by_document = np.array([np.bincount(documents, row * response.weights) for row in deviations])
+    return replace(
+        contrast,
+        sampling_covariance=by_document @ by_document.T,
+        segment_products=response.weights * np.prod(deviations, axis=0),
+    )
 
 
 def error_ratio(contrasts: Sequence[Contrast], slope: float) -> float:

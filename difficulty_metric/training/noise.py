@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from difficulty_metric.calibration.noise import Noise, cautious_noise
-from difficulty_metric.evidence.estimator import SLOPE_ERROR
+from difficulty_metric.calibration.calibration import SLOPE_ERROR
+from difficulty_metric.calibration.noise import CAUTIOUS_EFFECT, Noise, cautious_noise
 from difficulty_metric.training.data import LinkedGroup, Response
 from difficulty_metric.training.held_out import Contrast
 
@@ -20,8 +20,12 @@ SHARED_SAMPLING_RANGE = (0.05, 0.95)
 """Keeps both the shared and the own part of sampling noise above 0."""
 INTERACTION_FALLBACK_SHARE = 0.5
 """Of the cautious interaction, as the one assumed degree of freedom beside measured ones."""
-INFLATION_A_SOURCE = 1.25
-"""An interaction from n source texts is multiplied by 1 + 1.25 / n, about Student's t over z."""
+INFLATION_A_SOURCE = 1.6
+"""An interaction from n source texts is multiplied by 1 + 1.6 / n, which is Student's t over z for
+five of them."""
+LEAST_DOMAIN_SHARE = 0.85
+"""Public test sets are mostly news, on which systems agree, so however many there are they leave
+this share of the interaction that domains show."""
 
 
 class _Square(NamedTuple):
@@ -35,9 +39,13 @@ class _Square(NamedTuple):
 
 def estimate_noise(groups: Sequence[LinkedGroup], contrasts: Sequence[Contrast]) -> Noise:
     """What the data cannot show keeps its cautious value."""
-    responses = [response for group in groups for response in group.real_responses]
-    segment_sd = float(np.sqrt(np.median([r.segment_variance for r in responses])))
-    noise = cautious_noise(segment_sd, float(np.median([r.typical_score for r in responses])))
+    with_segments = [group for group in groups if not group.is_public]
+    responses = [response for group in with_segments for response in group.real_responses]
+    segment_sd = guessed_segment_sd(groups)
+    if responses:
+        segment_sd = float(np.sqrt(np.median([r.segment_variance for r in responses])))
+    scores = [r.typical_score for group in with_segments or groups for r in group.real_responses]
+    noise = cautious_noise(segment_sd, float(np.median(scores)))
     if shared := [r.shared_sampling for r in responses if np.isfinite(r.shared_sampling)]:
         noise.shared_sampling = float(np.clip(np.median(shared), *SHARED_SAMPLING_RANGE))
     with_documents = [r for r in responses if r.measured.documents.max() + 1 < len(r.weights)]
@@ -46,26 +54,41 @@ def estimate_noise(groups: Sequence[LinkedGroup], contrasts: Sequence[Contrast])
     linked = [group for group in groups if group.residual_freedom and len(group.real_responses) > 1]
     if linked:
         fallback = INTERACTION_FALLBACK_SHARE * noise.interaction_sd
-        noise.interaction_sd = _worst_edition(list(map(_interaction_square, linked)), fallback)
+        of_all = _worst_edition(list(map(_interaction_square, linked)), fallback)
+        of_domains = [_interaction_square(group) for group in linked if not group.is_public]
+        least = LEAST_DOMAIN_SHARE * _worst_edition(of_domains, fallback) if of_domains else 0
+        noise.interaction_sd = max(of_all, least)
         noise.interaction_inflation = 1 + INFLATION_A_SOURCE / _source_count(linked)
-    noise.effect_sd = unexplained_sd(contrasts, 0, noise.effect_sd)
+    # Many public test sets of one kind must not narrow what a few domains show.
+    kinds = [[c for c in contrasts if c.is_public == is_public] for is_public in (False, True)]
+    by_kind = [unexplained_sd(own, 0, noise.effect_sd) for own in kinds if own]
+    noise.effect_sd = max(by_kind, default=noise.effect_sd)
     return noise
+
+
+def public_interaction(groups: Sequence[LinkedGroup]) -> float:
+    """The interaction's deviation on the public test sets, pooled; 0 without any."""
+    squares = [_interaction_square(g) for g in groups if g.is_public and g.residual_freedom]
+    return float(np.sqrt(_beyond_sampling(squares))) if squares else 0.0
+
+
+def guessed_segment_sd(groups: Sequence[LinkedGroup]) -> float:
+    """From the spread of test sets' effects, for a metric that has only corpus scores."""
+    variances = [np.var([r.effect for r in group.responses]) for group in groups]
+    return float(np.sqrt(np.mean(variances)) / CAUTIOUS_EFFECT)
 
 
 def unexplained_sd(contrasts: Sequence[Contrast], slope: float, fallback: float) -> float:
     """The deviation of a test set's effect from its prediction, less what intervals add anyway."""
-    to_residual = np.array([1, -slope])
-    squares = []
-    for contrast in contrasts:
-        predicted = slope * contrast.predicted
-        sampling = to_residual @ contrast.sampling_covariance @ to_residual
-        square = _Square(
-            contrast.edition,
+    squares = [
+        _Square(
+            contrast.corpus,
             contrast.freedom,
-            observed=(contrast.observed - predicted) ** 2,
-            from_sampling=sampling + (SLOPE_ERROR * predicted) ** 2,
+            observed=(contrast.observed - contrast.predicted) ** 2,
+            from_sampling=contrast.residual_sampling + (SLOPE_ERROR * contrast.predicted) ** 2,
         )
-        squares.append(square)
+        for contrast in (unscaled.times(slope) for unscaled in contrasts)
+    ]
     return _worst_edition(squares, fallback)
 
 
@@ -85,7 +108,7 @@ def _interaction_square(group: LinkedGroup) -> _Square:
         group.corpus,
         freedom=len(group.real_responses) - 1.0,
         observed=residual_squares / group.residual_freedom,
-        from_sampling=float(np.mean(own_sampling)),
+        from_sampling=float(np.nan_to_num(np.mean(own_sampling))),
     )
 
 

@@ -1,6 +1,6 @@
 """Score systems' outputs for fitting, with the metrics that are computed here."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.runs import Run, TestSet
@@ -41,7 +41,7 @@ def computed_metrics(
 
 
 def statistics(
-    testset: TestSet, outputs: dict[str, Text], metrics: dict[str, Metric]
+    testset: TestSet, outputs: Mapping[str, Text], metrics: dict[str, Metric]
 ) -> dict[str, Tables]:
     """By metric and system."""
     by_metric = {}

@@ -14,7 +14,7 @@ from difficulty_metric.evidence.translating import run_probe
 from difficulty_metric.evidence.translators import ModelTranslator, Translator, UnsupportedPair
 from difficulty_metric.scoring.scored import score_runs
 from difficulty_metric.training.data import LinkedGroup
-from difficulty_metric.training.heads import rounded
+from difficulty_metric.training.rounding import rounded
 
 
 def with_probe(calibration: Calibration, model: str, groups: Sequence[LinkedGroup]) -> Calibration:

@@ -35,30 +35,35 @@ def usable_by_pair(collection: Sequence[PublicTestSet]) -> list[list[PublicTestS
 def corpus_of_collection(
     name: str, testsets: Sequence[PublicTestSet], wanted: Collection[str] | None, budget: int
 ) -> Corpus:
-    """`wanted` are definitions' names; None means all. A test set gives `budget` segments."""
+    """`wanted` are definitions' names; None means all. A test set gives `budget` segments.
+
+    Outputs give the corpus scores that were not published.
+    """
     corpus = Corpus(name)
     computed = computed_metrics(testsets[0].data.testset(), wanted, corpus.notes)
     for public in testsets:
-        whole = ScoredTestSet(public.data.testset(), 0)
-        if outputs := public.data.outputs():
-            whole.tables = statistics(whole.testset, dict(outputs), computed)
-        size = len(whole.testset)
-        sample = whole.part(public.data.edition, spread(range(size), budget), size)
-        sample.edition = edition_of(public.data.edition)
-        for metric, tables in whole.tables.items():
-            sample.published[metric] = corpus_scores(tables, computed[metric])
-            corpus.metrics[metric] = computed[metric]
-        for metric, scores in public.published.items():
-            if metric in computed or _is_wanted_as_given(metric, wanted):
-                scored = _checked(whole.testset, metric, scores)
-                own = sample.published.setdefault(metric, {})
-                own |= {run.run.system: run.raw for run in scored.runs}
-                corpus.metrics.setdefault(metric, computed.get(metric, scored.metric))
+        whole = public.data.testset()
+        lines = spread(range(len(whole)), budget)
+        sample = ScoredTestSet(whole.part(whole.name, lines), len(whole))
+        sample.edition = edition_of(whole.name)
+        given = [name for name in public.published if name in computed or _is_wanted(name, wanted)]
+        for name in given:
+            scored = _checked(whole, name, public.published[name])
+            sample.published[name] = {run.run.system: run.raw for run in scored.runs}
+            corpus.metrics[name] = computed.get(name, scored.metric)
+        outputs = public.data.outputs()
+        for name, metric in computed.items():
+            known = sample.published.get(name, {})
+            if lacking := {system: text for system, text in outputs.items() if system not in known}:
+                tables = statistics(whole, lacking, {name: metric})[name]
+                sample.published[name] = known | corpus_scores(tables, metric)
+                corpus.metrics[name] = metric
         corpus.testsets.append(sample)
     return corpus
 
 
-def _is_wanted_as_given(metric: str, wanted: Collection[str] | None) -> bool:
+def _is_wanted(metric: str, wanted: Collection[str] | None) -> bool:
+    """Of a metric that is not computed here."""
     return not find_definition(metric).make and (not wanted or metric in wanted)
 
 

@@ -50,7 +50,7 @@ def linked_groups(
                 _add_segments(response, metric, definition.scale, tables[scored])
             responses.append(response)
         yield LinkedGroup(
-            definition, responses, fit.freedom, metric.higher_is_better, corpus.edition, is_public
+            definition, responses, fit.freedom, metric.higher_is_better, corpus.edition
         )
 
 

@@ -19,6 +19,8 @@ FEWEST_POOLED_METRICS = 3
 """With this many metrics on one head, their pooled slope replaces the prior mean."""
 STEEPEST_SLOPE = 1.4
 """Ridge shrinks predictions, so a slope above 1 is right, but a far steeper one is a fluke."""
+HALF_WEIGHT_DISTANCE = 0.6
+"""A contrast of texts this far from the median one counts half, since its error is larger."""
 
 
 class Slope(NamedTuple):
@@ -30,11 +32,13 @@ def least_squares_slope(contrasts: Sequence[Contrast]) -> Slope:
     """The slope through 0. Its residual variance gets one more observation, of no fit at all."""
     x = np.array([contrast.predicted for contrast in contrasts])
     y = np.array([contrast.observed for contrast in contrasts])
-    weights = independent_weights(contrasts)
+    freedoms = independent_weights(contrasts)
+    distances = np.array([contrast.distance_square for contrast in contrasts])
+    weights = freedoms / (1 + distances / HALF_WEIGHT_DISTANCE**2)
     xx = max(weights @ x**2, 1e-300)
     slope = weights @ (x * y) / xx
     squares = weights @ (y - slope * x) ** 2 + np.average(y**2, weights=weights)
-    return Slope(float(slope), float(squares / weights.sum() / xx + 1e-12))
+    return Slope(float(slope), float(squares / freedoms.sum() / xx + 1e-12))
 
 
 def prior_mean(by_metric: Mapping[str, Sequence[Contrast]], all_overlap: bool) -> float:

@@ -13,6 +13,7 @@ from difficulty_metric.calibration.heads import Head, Level
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.feature import Features
 from difficulty_metric.features.languages import READABLE
+from difficulty_metric.features.profile import Profile, profile_of
 from difficulty_metric.features.sets import FEATURE_SETS
 from difficulty_metric.inputs.segments import Text, check_same_length
 from difficulty_metric.languages import Pair
@@ -25,8 +26,12 @@ WIDELY_USED = (
 )
 """Every pair among these gets a level of its own, where features cost little."""
 _ENGLISH = "en"
-_BY_LENGTH, _EVENLY = range(2)
 _SECONDS_A_PAIR = 0.1
+
+
+def mean_row(by_length: bool) -> int:
+    """Which row of the standard test set's features is its mean, for a metric that weights so."""
+    return 0 if by_length else 1
 
 
 @dataclass
@@ -35,10 +40,11 @@ class StandardTestSet:
 
     by_pair: dict[Pair, Features]
     by_source: dict[str, Features]
+    profiles: dict[str, Profile]
 
     def levels(self, head: Head, by_length: bool) -> dict[str, Level]:
         """A linear head's mean prediction, with segments weighted as its metrics weight them."""
-        row = _BY_LENGTH if by_length else _EVENLY
+        row = mean_row(by_length)
 
         def level(features: Features, pair: Pair) -> Level:
             return {aspect: float(v[row]) for aspect, v in head.predict(features, pair).items()}
@@ -65,6 +71,7 @@ def measure_standard(
     return StandardTestSet(
         by_pair=dict(zip(pairs, means[len(sources) :], strict=True)),
         by_source=dict(zip(sources, means, strict=False)),
+        profiles={code: profile_of(flores[code]) for code in sources},
     )
 
 

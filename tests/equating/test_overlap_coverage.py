@@ -11,8 +11,8 @@ from samples import demo
 from scipy.special import expit
 
 from difficulty_metric import Run, TestSet, adjust, leaderboard, load_calibration
+from difficulty_metric.calibration.calibration import SLOPE_ERROR
 from difficulty_metric.calibration.heads import summed
-from difficulty_metric.evidence.estimator import SLOPE_ERROR
 from difficulty_metric.evidence.prediction import predict
 from difficulty_metric.scoring.scored import score_runs
 

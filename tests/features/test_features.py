@@ -98,3 +98,18 @@ def test_the_neural_estimator_tells_the_demo_sets_apart_and_reads_long_segments_
     start = "word " * 600
     found = FEATURE_SETS["neural"].measure([start + "cat " * 99, start + "tax " * 99, ""], None)
     assert np.abs(np.diff(found["meaning.source"].values[:2], axis=0)).max() > 0.005
+
+
+def test_the_network_estimates_closer_links_for_a_translation_than_for_other_text():
+    def cosines(reference):
+        features = FEATURE_SETS["surface"].measure(demo("posts.en"), reference)
+        return features["literalness.estimated_source_cosine"].values
+
+    assert np.mean(cosines(demo("posts.de")) > cosines(demo("manual.de"))) > 0.8
+
+
+@pytest.mark.parametrize(("source", "reference"), [("", "Ja."), ("Yes.", ""), ("", "")])
+@pytest.mark.parametrize("others", [[], ["Tom"]])
+def test_a_blank_side_gives_finite_features(source, reference, others):
+    features = FEATURE_SETS["surface"].measure([source, *others], [reference, *others])
+    assert all(np.isfinite(feature.values).all() for feature in features.values())

@@ -11,7 +11,7 @@ from samples import demo
 
 from difficulty_metric import Run, TestSet, adjust, fit, leaderboard, load_calibration
 from difficulty_metric.inputs.checks.testsets import in_one_pair
-from difficulty_metric.inputs.editions import read_edition
+from difficulty_metric.inputs.editions import find_pair
 from difficulty_metric.scoring.direction import Directions
 from difficulty_metric.training.corpus import corpus_of_runs
 from difficulty_metric.training.data import TrainingData
@@ -155,10 +155,10 @@ def test_scores_on_an_unseen_edition_lie_closer_and_intervals_hold(
     assert figures["false_alarms"] <= 0.08
 
 
-def test_the_shift_averages_about_zero_over_wmts_test_sets_of_a_pair(shared):
+def test_without_flores_the_shift_averages_about_zero_over_a_pairs_editions(shared, without_wmt23):
     shifts = []
-    for edition in load_calibration("surface").fitted_on:
-        for pair in read_edition(shared(edition)):
-            if pair.pair == ("en", "de") and (references := pair.testset().references):
-                shifts.append(adjust(pair.source, "en-de", references=references, score=60).shift)
+    for edition in load_calibration(without_wmt23).fitted_on:
+        testset = find_pair(shared(edition), "en-de").testset()
+        options = {"references": testset.references, "estimator": without_wmt23}
+        shifts.append(adjust(testset.source, "en-de", score=60, **options).shift)
     assert abs(np.mean(shifts)) < 0.3 < np.std(shifts)

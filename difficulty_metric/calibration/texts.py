@@ -1,0 +1,65 @@
+"""The kinds of text that a calibration was fitted on, and how far a new one lies from them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from difficulty_metric.arrays import Array
+from difficulty_metric.features.profile import Profile
+
+LARGEST_PROFILE_GAP = 2.0
+"""In segment deviations. One column counts for no more, so that hashtags alone make no text new."""
+FARTHEST = 0.8
+"""The distance past which errors grow no more. Speech and chat lie about here."""
+NEIGHBOURS = 3
+"""A text is familiar if this many fitted ones are like it. One alone may be a freak."""
+HALF_TRUST = 1.0
+"""The novelty at which a shift is halved. Left out of the fit, Tatoeba has about this, and there
+the prediction has little to do with the effect. WMT's domains have 0.1 to 0.6, and keep theirs."""
+NOVEL_SPREAD = 1.5
+"""The further error of a text that gets no trust, in deviations of a test set's effect. Tatoeba,
+left out of the fit, lies that far from its prediction."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """Root mean squares over a profile's columns, in segment deviations, less sampling noise."""
+
+    distance: float = 0.0
+    """From the median fitted text."""
+    novelty: float = 0.0
+    """From the nearest fitted texts."""
+
+    @property
+    def trust(self) -> float:
+        """The share of a predicted effect that is used: 1 / (1 + (novelty / HALF_TRUST)^4)."""
+        return 1 / (1 + (self.novelty / HALF_TRUST) ** 4)
+
+
+@dataclass
+class FittedTexts:
+    """A text's gaps are its profile less FLORES's in its language, over `scales`."""
+
+    scales: list[float]
+    """Each column's deviation between the segments of a test set."""
+    origins: dict[str, list[float]]
+    """FLORES's profile, by language."""
+    gaps: list[list[float]]
+    """Of each fitted source."""
+
+    def gaps_of(self, profile: Profile, language: str) -> Array:
+        """A language that FLORES lacks is measured from the median language."""
+        origin = self.origins.get(language) or np.median(list(self.origins.values()), axis=0)
+        gaps: Array = (profile.means - origin) / self.scales
+        return gaps
+
+    def place(self, profile: Profile, language: str) -> Place:
+        if not self.gaps:
+            return Place()
+        fitted = np.array(self.gaps)
+        others = np.vstack([np.median(fitted, axis=0), fitted])
+        squares = (self.gaps_of(profile, language) - others) ** 2
+        squares -= profile.sampling_variances / np.square(self.scales)
+        mean_squares = squares.clip(max=LARGEST_PROFILE_GAP**2).mean(axis=1)
+        distance, *to_fitted = np.sqrt(mean_squares.clip(min=0)).tolist()
+        return Place(min(distance, FARTHEST), novelty=sorted(to_fitted)[:NEIGHBOURS][-1])
