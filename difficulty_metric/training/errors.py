@@ -12,6 +12,8 @@ from difficulty_metric.training.noise import unexplained_sd
 
 FEWEST_FOR_GROWTH = 60
 """Held-out test sets, with public ones among them. Fewer cannot show how an error grows."""
+LEAST_ERROR = 0.08
+"""Of the deviation of a test set's effect. No prediction is exact, even of the most usual text."""
 _SHARES = np.linspace(0.02, 3, 150)
 """The values that are tried, as shares of the residuals' root mean square."""
 
@@ -50,7 +52,7 @@ def fit_errors(
 
     table = np.array([deviances(error) for error in candidates])
     error, growth = candidates[list(np.unravel_index(table.argmin(), table.shape))]
-    return Errors(float(error), float(growth))
+    return Errors(max(float(error), LEAST_ERROR * noise.effect_sd), float(growth))
 
 
 def _added_anyway(contrast: Contrast, noise: Noise) -> float:
