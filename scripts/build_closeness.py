@@ -65,8 +65,8 @@ def examples(source: Subwords, target: Subwords) -> Iterator[tuple[Array, Array]
     """The network's inputs and LaBSE's answers, for each side."""
     static = align(source, in_context(source), target, in_context(target))
     taught = align(source, neural.in_context(source), target, neural.in_context(target))
-    yield network_inputs(source, target, *static), answers(source, *taught)
-    yield network_inputs(target, source, *static[::-1]), answers(target, *taught[::-1])
+    yield np.hstack(network_inputs(source, target, *static)), answers(source, *taught)
+    yield np.hstack(network_inputs(target, source, *static[::-1])), answers(target, *taught[::-1])
 
 
 def answers(text: Subwords, links: Links, back: Links) -> Array:

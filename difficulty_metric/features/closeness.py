@@ -31,9 +31,14 @@ class Network:
     second: Array
     second_bias: Array
 
-    def hidden(self, inputs: Array) -> Array:
-        activations: Array = np.maximum(inputs @ self.first + self.first_bias, 0)
-        return activations
+    def hidden(self, *blocks: Array) -> Array:
+        """From the inputs' columns in blocks, since joining those takes longer than the rest."""
+        weights = np.split(self.first, np.cumsum([block.shape[1] for block in blocks]))
+        activations: Array = blocks[0] @ weights[0]
+        for block, own in zip(blocks[1:], weights[1:], strict=False):
+            activations += block @ own
+        activations += self.first_bias
+        return np.maximum(activations, 0, out=activations)
 
     def outputs(self, hidden: Array) -> Array:
         estimates: Array = hidden @ self.second + self.second_bias
@@ -55,14 +60,14 @@ def closeness(
         ("source", source, reference, forward, backward),
         ("reference", reference, source, backward, forward),
     ):
-        hidden = _network().hidden(network_inputs(text, other, links, back))
+        hidden = _network().hidden(*network_inputs(text, other, links, back))
         measures = _measures(text, *_network().outputs(hidden).clip(0, 1).T)
         measures["pattern"] = text.pool(hidden)
         features |= {f"{name}_{key}": value for key, value in measures.items()}
     return features
 
 
-def network_inputs(text: Subwords, other: Subwords, links: Links, back: Links) -> Array:
+def network_inputs(text: Subwords, other: Subwords, links: Links, back: Links) -> list[Array]:
     """A row for each subword: itself, its partner, its neighbours' links and its segment's."""
 
     def partners(values: Array) -> Array:
@@ -100,7 +105,7 @@ def network_inputs(text: Subwords, other: Subwords, links: Links, back: Links) -
         partners(other.kinds >= PUNCTUATION),
         np.abs(text.places - partners(other.places)),
     ]
-    return np.hstack([np.array(columns, np.float32).T, text.vectors, partner_vectors])
+    return [np.array(columns, np.float32).T, text.vectors, partner_vectors]
 
 
 def _measures(text: Subwords, cosine: Array, mutual: Array, in_step: Array) -> dict[str, Array]:
