@@ -53,7 +53,8 @@ class FittedTexts:
         gaps: Array = (profile.means - origin) / self.scales
         return gaps
 
-    def place(self, profile: Profile, language: str) -> Place:
+    def place(self, profile: Profile, language: str, reach: float = 1.0) -> Place:
+        """`reach` is the feature set's, and divides the novelty."""
         if not self.gaps:
             return Place()
         fitted = np.array(self.gaps)
@@ -62,4 +63,4 @@ class FittedTexts:
         squares -= profile.sampling_variances / np.square(self.scales)
         mean_squares = squares.clip(max=LARGEST_PROFILE_GAP**2).mean(axis=1)
         distance, *to_fitted = np.sqrt(mean_squares.clip(min=0)).tolist()
-        return Place(min(distance, FARTHEST), novelty=sorted(to_fitted)[:NEIGHBOURS][-1])
+        return Place(min(distance, FARTHEST), novelty=sorted(to_fitted)[:NEIGHBOURS][-1] / reach)

@@ -44,7 +44,8 @@ def place_of(calibration: Calibration, testset: TestSet) -> Place:
         return Place()
     if testset not in _profiles:
         _profiles[testset] = profile_of(testset.source)
-    return calibration.texts.place(_profiles[testset], testset.pair.in_flores.source)
+    reach = FEATURE_SETS[calibration.features].reach
+    return calibration.texts.place(_profiles[testset], testset.pair.in_flores.source, reach)
 
 
 def _predict_all(calibration: Calibration, with_reference: bool, testset: TestSet) -> Array:

@@ -13,6 +13,9 @@ from difficulty_metric.inputs.segments import Text
 CHARACTERS_A_BATCH = 120_000
 SEGMENT_OVERHEAD = 10
 """What a segment costs whatever its length, in characters."""
+NEURAL_REACH = 2.0
+"""A text's novelty is divided by this for `neural`, which reads Tatoeba rightly without having been
+fitted on it."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class FeatureSet:
     """How many segments of each test set are fitted on, if measuring all would take too long."""
     public_segments: int = 1100
     """The same for FLORES and a collection's test sets, of which there are many."""
+    reach: float = 1.0
+    """How many times further than usual from the fitted texts its predictions hold."""
 
     def check(self, language: str) -> None:
         """Stop if the set cannot measure this source language."""
@@ -56,7 +61,9 @@ FEATURE_SETS = {
     "linguistic": FeatureSet(
         _linguistic, 2e-5, source_language="en", reads_reference=False, training_segments=1100
     ),
-    "neural": FeatureSet(_neural, 3e-5, threaded=True, training_segments=300, public_segments=250),
+    "neural": FeatureSet(
+        _neural, 3e-5, threaded=True, training_segments=300, public_segments=250, reach=NEURAL_REACH
+    ),
 }
 
 

@@ -16,6 +16,7 @@ from difficulty_metric.calibration.calibration import (
 )
 from difficulty_metric.calibration.noise import Noise
 from difficulty_metric.errors import InputError
+from difficulty_metric.features.sets import FEATURE_SETS
 from difficulty_metric.report.fit import FitResult, HeldOut
 from difficulty_metric.scoring.definition import Kind
 from difficulty_metric.training import heads
@@ -58,7 +59,8 @@ def fit_calibration(
     calibration = Calibration(features, sorted({m.edition for m in training.testsets}))
     calibration.standard = FLORES if standard else ""
     result = FitResult(calibration, notes=list(dict.fromkeys(training.notes)))
-    placing = Placing(standard, training.testsets) if standard else None
+    reach = FEATURE_SETS[features].reach
+    placing = Placing(standard, training.testsets, reach) if standard else None
     calibration.texts = placing.texts() if placing else None
     for key, groups in sorted(_groups_by_head(training.groups).items()):
         reads_reference = not key.source_only

@@ -19,8 +19,11 @@ LEAST_PROFILE_SCALE = 0.005
 class Placing:
     """What scoring would find of each fitted test set, had its fold not been fitted on."""
 
-    def __init__(self, standard: StandardTestSet, testsets: Sequence[MeasuredTestSet]) -> None:
+    def __init__(
+        self, standard: StandardTestSet, testsets: Sequence[MeasuredTestSet], reach: float
+    ) -> None:
         self.standard = standard
+        self._reach = reach
         fitted = [m for m in testsets if m.standard_size and _source(m) in standard.profiles]
         variances = np.median([m.profile.segment_variances for m in testsets], axis=0)
         self._empty = FittedTexts(
@@ -44,7 +47,7 @@ class Placing:
     def place(self, measured: MeasuredTestSet, left_out: Fold | None) -> Place:
         fold = left_out if left_out and left_out.holds(measured) else None
         if (measured, fold) not in self._places:
-            place = self.texts(fold).place(measured.profile, _source(measured))
+            place = self.texts(fold).place(measured.profile, _source(measured), self._reach)
             self._places[measured, fold] = place
         return self._places[measured, fold]
 
