@@ -43,6 +43,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--posteditese", action="store_true", help="add post-editese indicators")
     parser.add_argument("--html", metavar="FILE", help="write a self-contained page")
+    parser.add_argument("--title", metavar="TEXT", help="of the page")
+    parser.add_argument("--date", metavar="TEXT", help="on the page (default: today)")
     parser.add_argument("--plot", metavar="FILE", help="save the plots; ends in .svg, .pdf or .png")
     parser.add_argument("--export", metavar="FOLDER", help="write mt-metrics-eval score files")
     add_options(parser, "estimator", "lower", "higher", "format", "encoding", "scheduler")
@@ -96,7 +98,7 @@ def main(argv: list[str]) -> None:
             higher_is_better=args.higher_is_better,
             correction=args.correction,
         )
-    files = board_files(board, args.html, args.plot, args.export)
+    files = board_files(board, args.html, args.plot, args.export, title=args.title, date=args.date)
     refuse_overwrite(files, [*read.paths, args.estimator, args.atlas])
     for path, content in files.items():
         write_whole(path, content)

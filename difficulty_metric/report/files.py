@@ -16,9 +16,14 @@ def save(
     html: StrPath | None = None,
     plot: StrPath | None = None,
     export: StrPath | None = None,
+    title: str | None = None,
+    date: str | None = None,
 ) -> list[Path]:
-    """Write the page, the plots or the mt-metrics-eval score files, and return their paths."""
-    files = board_files(board, html, plot, export)
+    """Write the page, the plots or the mt-metrics-eval score files, and return their paths.
+
+    `title` and `date` head the page. The date is today's by default, and "" leaves it out.
+    """
+    files = board_files(board, html, plot, export, title=title, date=date)
     for path, content in files.items():
         write_whole(path, content)
     return list(files)
@@ -33,7 +38,13 @@ def check_paths(html: StrPath | None, plot: StrPath | None, export: StrPath | No
 
 
 def board_files(
-    board: Leaderboard, html: StrPath | None, plot: StrPath | None, export: StrPath | None
+    board: Leaderboard,
+    html: StrPath | None,
+    plot: StrPath | None,
+    export: StrPath | None,
+    *,
+    title: str | None = None,
+    date: str | None = None,
 ) -> dict[Path, str | bytes]:
     """The content of each file. The first plot gets the name given, and the others a suffix."""
     check_paths(html, plot, export)
@@ -41,14 +52,22 @@ def board_files(
     if html:
         from difficulty_metric.report.page import page
 
-        files[Path(html)] = page(board)
+        files[Path(html)] = page(board, title, date)
     if plot:
-        from difficulty_metric.report.plots import all_plots
-
-        path = Path(plot)
-        for number, (name, image) in enumerate(all_plots(board, path.suffix[1:].lower())):
-            files[path.with_stem(f"{path.stem}-{file_name(name)}") if number else path] = image
+        files |= _plot_files(board, Path(plot))
     if export:
         for own in board.pair_boards:
             files |= score_files(own, Path(export, "metric-scores", own.pair))
     return files
+
+
+def _plot_files(board: Leaderboard, path: Path) -> dict[Path, bytes]:
+    """Characters that no font can draw add a note to the board."""
+    from difficulty_metric.report.plots import all_plots, missing_font_note
+
+    first, *others = plots = list(all_plots(board, path.suffix[1:].lower()))
+    missing = {character for plot in plots for character in plot.missing}
+    if missing and (note := missing_font_note(missing)) not in board.notes:
+        board.notes.append(note)
+    suffixed = {path.with_stem(f"{path.stem}-{file_name(p.name)}"): p.image for p in others}
+    return {path: first.image} | suffixed

@@ -1,19 +1,47 @@
 """A leaderboard as one self-contained HTML page."""
 
-import base64
+import datetime
+from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
 from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.board_tables import rank_range
 from difficulty_metric.report.formats import shown
-from difficulty_metric.report.plots import MOST_ROWS, all_plots
+from difficulty_metric.report.page_data import script_data
+from difficulty_metric.report.page_plots import indicator_plots, ranking_axis, testset_plot
+from difficulty_metric.report.page_views import view_id, views
+from difficulty_metric.report.rows import Change, listed
 
 
-def page(board: Leaderboard) -> str:
-    """The page. It loads nothing, and every name in it is escaped."""
+def page(board: Leaderboard, title: str | None = None, date: str | None = None) -> str:
+    """The page, dated today unless told otherwise. It loads nothing, and escapes every name."""
+    every_view = views(board)
+    template = _environment().get_template("page.html")
+    return template.render(
+        board=board,
+        title=title or _default_title(board),
+        date=datetime.date.today().isoformat() if date is None else date,
+        views={view.id: view for view in every_view},
+        pair_views=[view for view in every_view if not view.is_overall],
+        system_count=len({system.system for system in board.systems}),
+        changes=_by_kind(board.changes),
+    )
+
+
+def _default_title(board: Leaderboard) -> str:
+    return "Adjusted leaderboard" if board.by_pair else f"Adjusted leaderboard, {board.pair}"
+
+
+def _by_kind(changes: list[Change]) -> dict[str, list[Change]]:
+    by_kind = defaultdict(list)
+    for change in changes:
+        by_kind[change.kind].append(change)
+    return dict(by_kind)
+
+
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -21,26 +49,13 @@ def page(board: Leaderboard) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(shown=shown, rank_range=rank_range)
-    plots = {name: base64.b64encode(image).decode() for name, image in all_plots(board, "svg")}
-    sections = [_section(board, metric) for metric in board.signatures]
-    return environment.get_template("page.html").render(board=board, sections=sections, plots=plots)
-
-
-def _section(board: Leaderboard, metric: str) -> dict[str, Any]:
-    systems = [system for system in board.systems if system.metric == metric]
-    cells = {}
-    for c in board.comparisons:
-        if c.metric == metric:
-            ahead, behind = ("tie", "tie") if c.tie else ("ahead", "behind")
-            cells[c.a, c.b] = ahead, c.difference, c.low, c.high, c.p
-            cells[c.b, c.a] = behind, -c.difference, -c.high, -c.low, c.p
-    return {
-        "metric": metric,
-        "digits": board.digits(metric),
-        "systems": systems,
-        "runs": [run for run in board.runs if run.metric == metric],
-        "testsets": [testset for testset in board.testsets if testset.metric == metric],
-        "compared": [system.system for system in systems[:MOST_ROWS]],
-        "cells": cells,
-    }
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters.update(shown=shown, rank_range=rank_range, listed=listed)
+    environment.globals.update(
+        indicator_plots=indicator_plots,
+        ranking_axis=ranking_axis,
+        script_data=script_data,
+        testset_plot=testset_plot,
+        view_id=view_id,
+    )
+    return environment

@@ -1,24 +1,34 @@
 """A leaderboard's plots, as SVG, PDF or PNG."""
 
 import io
+import textwrap
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import cycle
+from typing import NamedTuple
 
 import matplotlib
 import numpy as np
-from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from difficulty_metric.posteditese.result import INDICATORS, PostEditese
 from difficulty_metric.report.board import Leaderboard
+from difficulty_metric.report.fonts import USUAL_FONT, fonts_for
 from difficulty_metric.report.formats import shown
+from difficulty_metric.report.page_plots import segments_differ
+from difficulty_metric.report.rows import OverallScore, RunScore, listed
 
 MOST_ROWS = 60
+MOST_PAIRS_DRAWN_SINGLY = 10
+_MARKERS = "os^DvPX*"
 _BLUE, _GREY = "#0b5cad", "#767676"
 _COLOURS = ("#0b5cad", "#e69f00", "#009e73", "#cc79a7", "#56b4e9")
 _STYLE = {
+    "font.family": USUAL_FONT,
     "font.size": 9,
     "text.parse_math": False,
     "text.usetex": False,
@@ -29,34 +39,68 @@ _STYLE = {
     "axes.spines.right": False,
     "legend.frameon": False,
 }
-_FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic")
 _UNDATED = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}, "png": {}}
 
 
-def all_plots(board: Leaderboard, format: str) -> Iterator[tuple[str, bytes]]:
-    """Each plot's name and image: scores and difficulty by metric, post-editese by test set."""
-    for metric in board.signatures:
-        yield f"{metric}-scores", _image(partial(_scores, board, metric), format)
-        yield f"{metric}-difficulty", _image(partial(_difficulty, board, metric), format)
+class Plot(NamedTuple):
+    name: str
+    image: bytes
+    missing: set[str]
+    """The characters that are drawn as boxes, because no installed font has them."""
+
+
+def all_plots(board: Leaderboard, format: str) -> Iterator[Plot]:
+    """With several pairs, the overall ranking comes first."""
+    for name, draw in _drawings(board):
+        with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
+            plot = _saved(name, draw(), format)
+        yield plot
+
+
+def missing_font_note(characters: set[str]) -> str:
+    codes = [f"U+{ord(character):04X}" for character in sorted(characters)]
+    return (
+        f"No installed font has {listed(codes)}, which the plots show as boxes. "
+        "Install a font that does, such as Noto, or save the plots as SVG."
+    )
+
+
+def _drawings(board: Leaderboard) -> Iterator[tuple[str, Callable[[], Figure]]]:
+    for metric in board.signatures if board.by_pair else []:
+        yield f"{metric}-overall", partial(_overall, board, metric)
+        yield f"{metric}-pairs", partial(_pairs, board, metric)
+    for own in board.pair_boards if len(board.by_pair) <= MOST_PAIRS_DRAWN_SINGLY else []:
+        prefix = f"{own.pair}-" if board.by_pair else ""
+        for metric in own.signatures:
+            yield f"{prefix}{metric}-scores", partial(_scores, own, metric)
+            yield f"{prefix}{metric}-difficulty", partial(_difficulty, own, metric)
     for number, result in enumerate(board.posteditese.values(), 1):
         if isinstance(result, PostEditese):
-            yield f"posteditese-{number}", _image(partial(_posteditese, result), format)
+            yield f"posteditese-{number}", partial(_posteditese, result)
 
 
-def _image(draw: Callable[[], Figure], format: str) -> bytes:
+def _saved(name: str, figure: Figure, format: str) -> Plot:
+    texts = figure.findobj(Text)
+    fonts = fonts_for("".join(text.get_text() for text in texts))
+    for text in texts:
+        text.set_fontfamily([*fonts.families, "sans-serif"])
+    # An SVG's text is drawn by the viewer, with the viewer's fonts.
+    missing = set() if format == "svg" else fonts.missing
+    if missing:
+        figure.supxlabel(textwrap.fill(missing_font_note(missing), 110), color=_GREY, fontsize=7)
     content = io.BytesIO()
-    installed = set(font_manager.get_font_names())
-    style = _STYLE | {"font.family": [*filter(installed.__contains__, _FONTS), "sans-serif"]}
-    with matplotlib.rc_context(style), warnings.catch_warnings():  # type: ignore[arg-type]
-        if format == "svg":  # Its text is drawn by the viewer, with the viewer's fonts.
-            warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        draw().savefig(content, format=format, dpi=200, metadata=_UNDATED[format])
-    return content.getvalue()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        figure.savefig(content, format=format, dpi=200, metadata=_UNDATED[format])
+    return Plot(name, content.getvalue(), missing)
+
+
+def _label(name: str) -> str:
+    return shown(name if len(name) <= 40 else f"{name[:18]}…{name[-21:]}", 0)
 
 
 def _label_rows(axes: Axes, names: Sequence[str]) -> None:
-    labels = [shown(name if len(name) <= 40 else f"{name[:18]}…{name[-21:]}", 0) for name in names]
-    axes.set_yticks(range(len(names)), labels)
+    axes.set_yticks(range(len(names)), [_label(name) for name in names])
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x", color="#e6e6e6")
@@ -65,21 +109,62 @@ def _label_rows(axes: Axes, names: Sequence[str]) -> None:
 
 
 def _scores(board: Leaderboard, metric: str) -> Figure:
-    every = [run for run in board.runs if run.metric == metric]
-    runs = every[:MOST_ROWS]
-    figure = Figure((7.5, 1.2 + 0.27 * len(runs)), layout="constrained")
-    axes, rows = figure.subplots(), np.arange(len(runs))
-    raw, adjusted, low, high = np.array([(r.raw, r.adjusted, r.low, r.high) for r in runs]).T
+    runs = [run for run in board.runs if run.metric == metric]
+    several = len({run.testset for run in runs}) > 1
+    names = [f"{run.system} on {run.testset}" if several else run.system for run in runs]
+    return _raw_and_adjusted(runs, names, board.title(metric), "runs")
+
+
+def _overall(board: Leaderboard, metric: str) -> Figure:
+    scores = [score for score in board.overall if score.metric == metric]
+    names = [score.system for score in scores]
+    title = f"{board.title(metric)}; pairs: {len(scores[0].pairs)}"
+    return _raw_and_adjusted(scores, names, title, "systems")
+
+
+def _raw_and_adjusted(
+    every: Sequence[RunScore | OverallScore], names: list[str], title: str, noun: str
+) -> Figure:
+    scores = every[:MOST_ROWS]
+    figure = Figure((7.5, 1.2 + 0.27 * len(scores)), layout="constrained")
+    axes, rows = figure.subplots(), np.arange(len(scores))
+    raw, adjusted, low, high = np.array([(s.raw, s.adjusted, s.low, s.high) for s in scores]).T
     axes.hlines(rows, low, high, _BLUE, linewidth=6, alpha=0.22, label="95% interval")
     axes.hlines(rows, raw, adjusted, _GREY, linewidth=1)
     axes.plot(raw, rows, "o", color=_GREY, markerfacecolor="white", label="raw")
     axes.plot(adjusted, rows, "o", color=_BLUE, label="adjusted")
-    several = len({run.testset for run in runs}) > 1
-    _label_rows(axes, [f"{run.system} on {run.testset}" if several else run.system for run in runs])
-    cut = f" (first {len(runs)} of {len(every)} runs)" if len(runs) < len(every) else ""
-    axes.set_xlabel(shown(board.title(metric), 0) + cut)
+    _label_rows(axes, names[:MOST_ROWS])
+    axes.set_xlabel(shown(title, 0) + _cut(len(scores), len(every), noun))
     figure.legend(loc="outside upper right", ncols=3)
     return figure
+
+
+def _pairs(board: Leaderboard, metric: str) -> Figure:
+    """Each pair's adjusted scores, for the overall ranking's systems and the most widely run."""
+    scores = [score for score in board.systems if score.metric == metric]
+    rows = {pair: row for row, pair in enumerate(dict.fromkeys(score.pair for score in scores))}
+    ranked = [score.system for score in board.overall if score.metric == metric]
+    widely_run = [system for system, _ in Counter(s.system for s in scores).most_common()]
+    systems = list(dict.fromkeys(ranked + widely_run))
+    drawn = systems[: len(_MARKERS)]
+    figure = Figure((7.5, 1.6 + 0.2 * len(rows)), layout="constrained")
+    axes = figure.subplots()
+    for system, marker, colour in zip(drawn, _MARKERS, cycle(_COLOURS)):
+        own = [score for score in scores if score.system == system]
+        places = [rows[score.pair] for score in own]
+        axes.plot([s.adjusted for s in own], places, marker, color=colour, markersize=5, alpha=0.85)
+    _label_rows(axes, list(rows))
+    axes.grid(axis="y", color="#f0f0f0")
+    direction = "" if board.higher_is_better[metric] else ", lower is better"
+    title = f"adjusted {shown(metric, 0)}{direction}"
+    axes.set_xlabel(title + _cut(len(drawn), len(systems), "systems"))
+    figure.legend(axes.lines, list(map(_label, drawn)), loc="outside upper right", ncols=2)
+    return figure
+
+
+def _cut(drawn: int, every: int, noun: str) -> str:
+    """For an axis's label, how much was left out."""
+    return f"\n({drawn} of {every} {noun})" if drawn < every else ""
 
 
 def _difficulty(board: Leaderboard, metric: str) -> Figure:
@@ -90,12 +175,11 @@ def _difficulty(board: Leaderboard, metric: str) -> Figure:
     figure = Figure((7.5, 1.7 + 0.5 * len(testsets)), layout="constrained")
     whole, *parts = figure.subplots(1, 2 if aspects else 1, sharey=True, squeeze=False)[0]
     for row, testset in enumerate(testsets):
-        counts, edges = np.histogram(
-            sign * testset.segment_shifts, bins=int(testset.segments**0.4) + 2
-        )
-        if np.ptp(testset.segment_shifts):
+        if segments_differ(testset):
+            bins = int(testset.segments**0.4) + 2
+            counts, edges = np.histogram(sign * testset.segment_shifts, bins=bins)
             half, middles = 0.42 * counts / counts.max(), (edges[1:] + edges[:-1]) / 2
-            label = None if row else "segments"
+            label = None if whole.collections else "segments"
             whole.fill_between(middles, row - half, row + half, color="#d5d5d5", lw=0, label=label)
     shift, low, high = sign * np.array([(t.shift, t.low, t.high) for t in testsets]).T
     whole.hlines(rows, low, high, _BLUE)
