@@ -12,7 +12,7 @@ from difficulty_metric.report.page_views import View
 from difficulty_metric.report.rows import TestSetShift
 from difficulty_metric.results import Table
 
-_MOST_TICKS = 5
+_MOST_TICKS = 6
 _MARGIN = 0.04
 _SEGMENT_QUANTILES = (0.1, 0.9)
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import cycle
 from typing import NamedTuple
+from unicodedata import bidirectional
 
 import matplotlib
 import numpy as np
@@ -111,8 +112,15 @@ def _label_rows(axes: Axes, names: Sequence[str]) -> None:
 def _scores(board: Leaderboard, metric: str) -> Figure:
     runs = [run for run in board.runs if run.metric == metric]
     several = len({run.testset for run in runs}) > 1
-    names = [f"{run.system} on {run.testset}" if several else run.system for run in runs]
+    names = [_run_name(run) if several else run.system for run in runs]
     return _raw_and_adjusted(runs, names, board.title(metric), "runs")
+
+
+def _run_name(run: RunScore) -> str:
+    """A right-to-left name would pull the words after it to its left, unless it is fenced in."""
+    is_right_to_left = any(bidirectional(character) in ("R", "AL") for character in run.system)
+    fence = "\N{LEFT-TO-RIGHT MARK}" if is_right_to_left else ""
+    return f"{fence}{run.system}{fence} on {run.testset}"
 
 
 def _overall(board: Leaderboard, metric: str) -> Figure:
@@ -155,6 +163,7 @@ def _pairs(board: Leaderboard, metric: str) -> Figure:
         axes.plot([s.adjusted for s in own], places, marker, color=colour, markersize=5, alpha=0.85)
     _label_rows(axes, list(rows))
     axes.grid(axis="y", color="#f0f0f0")
+    axes.tick_params(axis="x", labeltop=len(rows) > MOST_ROWS / 2)
     direction = "" if board.higher_is_better[metric] else ", lower is better"
     title = f"adjusted {shown(metric, 0)}{direction}"
     axes.set_xlabel(title + _cut(len(drawn), len(systems), "systems"))

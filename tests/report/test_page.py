@@ -27,10 +27,10 @@ en-cs,alpha,wmt22,bleu,35
 en-cs,beta,wmt22,bleu,27"""
 
 
-def board_of(table, folder):
+def board_of(table, folder, metrics=None):
     path = folder / "scores.csv"
     path.write_text(table, encoding="utf-8")
-    return leaderboard(read_runs(path))
+    return leaderboard(read_runs(path), metrics=metrics)
 
 
 def long_board(count, folder):
@@ -40,7 +40,7 @@ def long_board(count, folder):
 
 @pytest.fixture(scope="module")
 def two_pairs(tmp_path_factory):
-    return board_of(SCORES, tmp_path_factory.mktemp("scores"))
+    return board_of(SCORES, tmp_path_factory.mktemp("scores"), ["chrf", "bleu"])
 
 
 @pytest.fixture(scope="module")

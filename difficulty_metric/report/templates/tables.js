@@ -31,6 +31,7 @@ function tableOf(columns, rows) {
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
+// A p of "<0.001" sorts below every other.
 function sortKey(cell) {
   const isNumber = cell.dataset.value || cell.classList.contains("number");
   if (!isNumber) return cell.textContent;
