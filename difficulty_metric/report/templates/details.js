@@ -38,7 +38,7 @@ function runsByPairTable(overall, name) {
     { label: "Pair", content: link, className: "unbroken" },
     numberColumn("Rank", (row) => row.ranks),
     numberColumn("Adjusted", (row) => row.adjusted.toFixed(row.digits)),
-    { label: "Raw scores", content: rawScores, className: "unbroken" },
+    { label: "Raw scores", content: rawScores, className: "scores" },
   ];
   return tableOf(columns, rows);
 }
