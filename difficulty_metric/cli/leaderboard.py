@@ -46,6 +46,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--title", metavar="TEXT", help="of the page")
     parser.add_argument("--date", metavar="TEXT", help="on the page (default: today)")
     parser.add_argument("--plot", metavar="FILE", help="save the plots; ends in .svg, .pdf or .png")
+    parser.add_argument("--freeze", metavar="FILE", help="keep the board's scale, for --atlas FILE")
     parser.add_argument("--export", metavar="FOLDER", help="write mt-metrics-eval score files")
     add_options(parser, "estimator", "lower", "higher", "format", "encoding", "scheduler")
     return parser
@@ -83,6 +84,8 @@ def main(argv: list[str]) -> None:
         encoding=args.encoding,
         metrics=args.metrics or [],
     )
+    inputs = [*read.paths, args.estimator, args.atlas]
+    refuse_overwrite([args.freeze, args.html, args.plot], inputs)
     with scheduler(args.scheduler):
         board = leaderboard(
             read.runs,
@@ -97,9 +100,10 @@ def main(argv: list[str]) -> None:
             lower_is_better=args.lower_is_better,
             higher_is_better=args.higher_is_better,
             correction=args.correction,
+            freeze=args.freeze,
         )
     files = board_files(board, args.html, args.plot, args.export, title=args.title, date=args.date)
-    refuse_overwrite(files, [*read.paths, args.estimator, args.atlas])
+    refuse_overwrite(files, [*inputs, args.freeze] if args.freeze else inputs)
     for path, content in files.items():
         write_whole(path, content)
     print_result(board, args.format)
