@@ -201,6 +201,7 @@ def test_without_a_script_links_lead_to_each_view(visit, two_pairs):
 def test_changes_are_shown_and_notes_are_folded(visit, two_pairs):
     where = {"pair": "overall", "metric": "chrf"}
     changes = [
+        Change(kind="pair", pair="en-cs", metric="chrf", message="en-cs is new."),
         Change(kind="system", system="alpha", message="alpha is <new>.", **where),
         Change(kind="rank", system="beta", old_rank=1, new_rank=2, message="beta fell.", **where),
     ]
@@ -208,6 +209,7 @@ def test_changes_are_shown_and_notes_are_folded(visit, two_pairs):
     assert page.locator(".badge:visible").all_inner_texts() == ["new", "was 1"]
     text = page.inner_text("body")
     assert "alpha is <new>." in text and "beta fell." in text and "Check line 3." not in text
+    assert "en-cs is new." in text
     page.get_by_text("Notes for the board's owner").click()
     assert "Check line 3." in page.inner_text("body")
     assert "What is new" not in page_text(two_pairs)
