@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from difficulty_metric import __version__
-from difficulty_metric.atlas.entries import Entry, Page
+from difficulty_metric.atlas.entries import Entry, FrozenOverall, Page
 from difficulty_metric.atlas.fingerprint import Fingerprint
 from difficulty_metric.atlas.stored import to_json, to_page, to_scale
 from difficulty_metric.errors import InputError
@@ -85,13 +85,11 @@ class Atlas:
         """One that knows nothing, not even the standard test set's texts."""
         return cls.of({}, Page(standard=Entry(name=standard, segments=0)), {}, {}, {}, "")
 
-    def with_frozen(
-        self, pages: Mapping[Pair, Page], overall_ranks: dict[str, dict[str, int]]
-    ) -> "Atlas":
+    def with_frozen(self, pages: Mapping[Pair, Page], overall: dict[str, FrozenOverall]) -> "Atlas":
         """A copy with these pages, whose numbers are kept in full."""
         members: dict[str, str | bytes] = {n: self._read_bytes(n) for n in self._members}
         members |= {_member_of(pair): to_json(page) for pair, page in pages.items()}
-        members[_OVERALL] = to_json(self.overall_ranks | overall_ranks)
+        members[_OVERALL] = to_json(self.frozen_overall | overall)
         return Atlas(_zipped(members))
 
     @property
@@ -99,9 +97,11 @@ class Atlas:
         return _OVERALL in self._members
 
     @property
-    def overall_ranks(self) -> dict[str, dict[str, int]]:
-        """Of a frozen board of several pairs, by metric and system."""
-        return self._read(_OVERALL, dict) if self.is_frozen_board else {}
+    def frozen_overall(self) -> dict[str, FrozenOverall]:
+        """Of a frozen board of several pairs, by metric."""
+        if not self.is_frozen_board:
+            return {}
+        return self._read(_OVERALL, lambda own: {m: FrozenOverall(**own[m]) for m in own})
 
     def save(self, path: StrPath) -> None:
         write_whole(path, self._content)

@@ -148,6 +148,14 @@ class FrozenBoard:
     systems: dict[str, FrozenSystem]
 
 
+@dataclass(frozen=True)
+class FrozenOverall:
+    """The overall ranking under one metric, as it was published."""
+
+    pairs: list[str]
+    ranks: dict[str, int]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Page:
     """All that is known of one language pair."""

@@ -11,6 +11,7 @@ from difficulty_metric.atlas.entries import (
     Basis,
     Entry,
     FrozenBoard,
+    FrozenOverall,
     FrozenRun,
     FrozenSystem,
     Measurement,
@@ -32,10 +33,11 @@ def base_atlas(method: Method) -> Atlas:
 
 
 def frozen_atlas(pages: Mapping[Pair, Page], board: Leaderboard, base: Atlas) -> Atlas:
-    ranks: dict[str, dict[str, int]] = {}
+    overall: dict[str, FrozenOverall] = {}
     for score in board.overall if board.by_pair else ():
-        ranks.setdefault(score.metric, {})[score.system] = score.rank
-    return base.with_frozen(pages, ranks)
+        ranking = overall.setdefault(score.metric, FrozenOverall(score.pairs, {}))
+        ranking.ranks[score.system] = score.rank
+    return base.with_frozen(pages, overall)
 
 
 def frozen_page(by_metric: Sequence[Equated], board: Leaderboard, base: Atlas) -> Page:

@@ -82,7 +82,7 @@ def leaderboard(
         boards.append(own_board)
         if freeze and equatings:
             pages[own_pair] = frozen_page(equatings, own_board, base)
-    board = joined(boards, base.overall_ranks)
+    board = joined(boards, base.frozen_overall)
     if not board.runs:
         names = ", ".join(map(metric_name, options.metrics))
         raise InputError(f"No run has an output, or scores of {names}. {' '.join(board.notes[:1])}")

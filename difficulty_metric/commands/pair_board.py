@@ -1,5 +1,6 @@
 """One language pair's leaderboard, from checking its runs to its rows."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -56,6 +57,9 @@ def pair_board(runs: Sequence[Run], options: Options) -> tuple[Leaderboard, list
     board.notes += run_notes(runs, broken)
     board.sources = {testset.name: source_key(testset, method.atlas) for testset in testsets}
 
+    board.folders = _folders(runs)
+    board.is_on_frozen_board = method.atlas is not None and method.atlas.is_frozen_board
+
     # Score
     by_metric = list(_score(runs, options, board))
 
@@ -72,6 +76,14 @@ def pair_board(runs: Sequence[Run], options: Options) -> tuple[Leaderboard, list
         _add_posteditese(runs, testsets, board)
     board.notes = list(dict.fromkeys(board.notes))
     return board, equatings
+
+
+def _folders(runs: Sequence[Run]) -> set[str]:
+    names = {run.origin for run in runs}
+    for testset in testsets_of(runs):
+        names |= {testset.source_name, *testset.reference_names}
+    folders = {os.path.dirname(name) for name in names if os.path.isabs(name)}
+    return {folder for folder in folders if os.path.basename(folder)}
 
 
 def _score(runs: Sequence[Run], options: Options, board: Leaderboard) -> Iterator[ScoredRuns]:

@@ -53,6 +53,9 @@ class Leaderboard(Result):
     """By test set of one pair, a key that is equal for equal source texts in any pair."""
     columns: str | None = None
     """Of the LaTeX and Markdown tables: 'pairs' or 'testsets'. By default, pairs if several."""
+    folders: set[str] = field(default_factory=set, repr=False)
+    """Those of one pair's input files that were named by their whole paths."""
+    is_on_frozen_board: bool = False
 
     @property
     def pair_boards(self) -> list["Leaderboard"]:

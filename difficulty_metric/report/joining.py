@@ -3,27 +3,27 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from difficulty_metric.atlas.entries import FrozenOverall
 from difficulty_metric.errors import InputError
 from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.kept import rank_changes
 from difficulty_metric.report.overall import overall
-from difficulty_metric.report.rows import OVERALL, OverallScore, listed
+from difficulty_metric.report.rows import OVERALL, Change, OverallScore, listed
 from difficulty_metric.storage import digest
 
 MOST_VALUES_SIGNED = 4
 """A field of a signature with more values over the pairs shows their number and a hash."""
 
 
-def joined(
-    boards: Sequence[Leaderboard], frozen_ranks: Mapping[str, Mapping[str, int]]
-) -> Leaderboard:
-    """All their rows, and the overall ranking. `frozen_ranks` are its earlier ones, by metric."""
+def joined(boards: Sequence[Leaderboard], frozen: Mapping[str, FrozenOverall]) -> Leaderboard:
+    """All their rows, and the overall ranking. `frozen` has the earlier one, by metric."""
     if len(boards) == 1:
         return _with_own_overall(boards[0])
     with_runs = [board for board in boards if board.runs]
     whole = Leaderboard(
         pair=", ".join(board.pair for board in with_runs),
         correction=boards[0].correction,
+        is_on_frozen_board=boards[0].is_on_frozen_board,
         by_pair={board.pair: board for board in with_runs},
         notes=_notes(boards),
     )
@@ -38,10 +38,21 @@ def joined(
         whole.posteditese |= {f"{board.pair} {n}": own for n, own in board.posteditese.items()}
     for metric in dict.fromkeys(metric for board in with_runs for metric in board.signatures):
         _add_metric(metric, [board for board in with_runs if metric in board.signatures], whole)
-        if metric in frozen_ranks:
-            scores = [score for score in whole.overall if score.metric == metric]
-            whole.changes += rank_changes(frozen_ranks[metric], scores, OVERALL, metric)
+        if metric in frozen:
+            whole.changes += _overall_changes(frozen[metric], whole, metric)
     return whole
+
+
+def _overall_changes(frozen: FrozenOverall, whole: Leaderboard, metric: str) -> list[Change]:
+    scores = [score for score in whole.overall if score.metric == metric]
+    changes = list(rank_changes(frozen.ranks, scores, OVERALL, metric))
+    if other_pairs := sorted(set(frozen.pairs) ^ set(scores[0].pairs)):
+        message = (
+            f"The overall score is over other pairs than before ({listed(other_pairs)}), "
+            "which alone can change its ranks."
+        )
+        changes.insert(0, Change(kind="pair", pair=OVERALL, metric=metric, message=message))
+    return changes
 
 
 def _with_own_overall(board: Leaderboard) -> Leaderboard:

@@ -1,10 +1,12 @@
 """A leaderboard as one self-contained HTML page."""
 
 import datetime
+import os
 from collections import defaultdict
 from pathlib import Path
 
 import jinja2
+from markupsafe import escape
 
 from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.board_tables import rank_range
@@ -19,7 +21,7 @@ def page(board: Leaderboard, title: str | None = None, date: str | None = None) 
     """The page, dated today unless told otherwise. It loads nothing, and escapes every name."""
     every_view = views(board)
     template = _environment().get_template("page.html")
-    return template.render(
+    html = template.render(
         board=board,
         title=title or _default_title(board),
         date=datetime.date.today().isoformat() if date is None else date,
@@ -28,6 +30,15 @@ def page(board: Leaderboard, title: str | None = None, date: str | None = None) 
         system_count=len({system.system for system in board.systems}),
         changes=_by_kind(board.changes),
     )
+    return _without_folders(html, board)
+
+
+def _without_folders(html: str, board: Leaderboard) -> str:
+    """Notes name input files, and a published page must not show where those were kept."""
+    folders = {folder for own in board.pair_boards for folder in own.folders}
+    for folder in sorted(folders, key=len, reverse=True):
+        html = html.replace(str(escape(folder + os.sep)), "")
+    return html
 
 
 def _default_title(board: Leaderboard) -> str:

@@ -116,7 +116,10 @@ def _scale(facts: _Facts) -> Iterator[str]:
 def _atlas(facts: _Facts) -> Iterator[str]:
     if known := facts.testsets_where(lambda testset: testset.atlas):
         atlas = _names(facts.field("atlas"))
-        yield f"the difficulty of {known} was looked up in an atlas of known test sets ({atlas})"
+        kind = "an atlas of known test sets"
+        if facts.board.is_on_frozen_board:
+            kind = "the frozen atlas of an earlier leaderboard"
+        yield f"the difficulty of {known} was looked up in {kind} ({atlas})"
     if facts.field("atlas") and (unknown := facts.testsets_where(lambda t: not t.atlas)):
         yield f"the atlas had no figure for {unknown} as a whole"
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from samples import KNOWN_NOISE, World, demo_runs
 
-from difficulty_metric import InputError, Run, TestSet, leaderboard, read_runs
+from difficulty_metric import InputError, Run, TestSet, leaderboard, read_runs, save
 
 TABLE = """system,testset,pair,metric,score,anchor
 a,wmt14,en-de,bleu,32
@@ -152,3 +152,11 @@ def test_a_link_that_hangs_on_one_system_is_named():
     assert "online" in board.testsets[0].anchors
     second = [world.run("second", 50, name) for name in ("xa", "yb")]
     assert not any("links these" in note for note in sim(runs + bridge + second, "en-de").notes)
+
+
+def test_the_page_names_an_input_file_but_not_its_folder(write, tmp_path):
+    path = write("my & files/runs.csv", [*TABLE.splitlines(), "d,wmt14,en-de,bleu,0.4"])
+    save(leaderboard(read_runs(path)), html=tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "runs.csv, line 9" in page
+    assert tmp_path.name not in page
