@@ -43,6 +43,12 @@ bundle: .venv-full/ready
 	    -o difficulty_metric/data/calibrations/$$name.json || exit; \
 	done
 	.venv-full/bin/python scripts/withhold_slopes.py
+	$(MAKE) atlas
+
+# The atlas holds the surface calibration's predictions, so it is rebuilt after that one.
+atlas: .venv-full/ready
+	$(if $(DATA),,$(error Set DATA to the folder that holds panel, benchmarks and the WMT editions))
+	.venv-full/bin/python scripts/build_atlas.py $(DATA)
 
 .venv/ready: setup.cfg
 	$(PYTHON) -m venv $(@D)
