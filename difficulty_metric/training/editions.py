@@ -61,7 +61,7 @@ def corpus_of_edition(
         if reference and outputs:
             computed = computed_metrics(whole.testset, wanted, corpus.notes)
         if computed:
-            working = _working_outputs(whole.testset, outputs)
+            working = working_outputs(whole.testset, outputs)
             whole.tables = statistics(whole.testset, working, computed)
             corpus.metrics |= computed
             if is_first:
@@ -87,7 +87,7 @@ def working_systems(scores: Scores) -> list[str]:
     return [system for system, mean in zip(scores, means, strict=True) if mean >= lowest]
 
 
-def _working_outputs(testset: TestSet, outputs: dict[str, list[str]]) -> dict[str, Text]:
+def working_outputs(testset: TestSet, outputs: dict[str, list[str]]) -> dict[str, Text]:
     """Some working systems, spread evenly from the worst to the best."""
     chrf = Chrf.standard(testset.pair)
     tables = chrf.statistics(testset, list(outputs.values()))

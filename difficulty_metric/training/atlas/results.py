@@ -26,7 +26,7 @@ from difficulty_metric.scoring.word_breaks import UNCUT_LANGUAGES
 from difficulty_metric.training.collection import PublicTestSet, read_collection
 from difficulty_metric.training.editions import (
     SMALLEST_DOMAIN,
-    _working_outputs,
+    working_outputs,
     working_systems,
 )
 
@@ -126,7 +126,7 @@ def _of_public(public: PublicTestSet) -> Results:
 
 def _of_edition(data: EditionPair) -> list[Results]:
     outputs = data.outputs()
-    working = _working_outputs(data.testset(), outputs) if outputs else {}
+    working = working_outputs(data.testset(), outputs) if outputs else {}
     by_reference = []
     for reference in data.reference_paths:
         testset = data.testset(reference)
