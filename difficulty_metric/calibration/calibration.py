@@ -70,6 +70,8 @@ class MetricCalibration:
     probes: dict[str, ProbeFit] = field(default_factory=dict)
     higher_is_better: bool = True
     """As it was when fitted."""
+    unscored_texts: list[int] = field(default_factory=list, metadata=stored.OPTIONAL)
+    """The rows of `FittedTexts.gaps` from collections that have no scores in this metric."""
 
 
 @dataclass

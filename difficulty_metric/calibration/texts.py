@@ -1,5 +1,6 @@
 """The kinds of text that a calibration was fitted on, and how far a new one lies from them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,7 +54,8 @@ class FittedTexts:
         gaps: Array = (profile.means - origin) / self.scales
         return gaps
 
-    def place(self, profile: Profile, language: str) -> Place:
+    def place(self, profile: Profile, language: str, unscored: Sequence[int] = ()) -> Place:
+        """The `unscored` fitted texts make none familiar, as they taught this metric nothing."""
         if not self.gaps:
             return Place()
         fitted = np.array(self.gaps)
@@ -62,4 +64,5 @@ class FittedTexts:
         squares -= profile.sampling_variances / np.square(self.scales)
         mean_squares = squares.clip(max=LARGEST_PROFILE_GAP**2).mean(axis=1)
         distance, *to_fitted = np.sqrt(mean_squares.clip(min=0)).tolist()
-        return Place(min(distance, FARTHEST), novelty=sorted(to_fitted)[:NEIGHBOURS][-1])
+        nearest = np.sort(np.delete(to_fitted, list(unscored)))[:NEIGHBOURS]
+        return Place(min(distance, FARTHEST), novelty=float(nearest[-1]))

@@ -35,6 +35,7 @@ class Estimator(EvidenceSource):
         self._baseline = baseline
         self._calibration = context.calibration
         self._metric = context.scored.metric
+        self._unscored_texts = context.calibrated.unscored_texts
         self._effect_sd = context.calibrated.noise.effect_sd
         self._limit = fit.slope * self.head.largest_gaps[TOTAL]
         if self.head.reads_reference:
@@ -42,7 +43,7 @@ class Estimator(EvidenceSource):
 
     def evidence(self, testset: TestSet, lines: Array) -> Evidence:
         """The effect is bounded by what real test sets show. What lies beyond adds error."""
-        place = place_of(self._calibration, testset)
+        place = place_of(self._calibration, testset, self._unscored_texts)
         slope = self.fit.slope * place.trust
         baseline = self._baseline
         weights = self._metric.weights(testset)[lines]
@@ -63,8 +64,9 @@ class Estimator(EvidenceSource):
         notes = [outside_note] if excess else []
         if place.trust < NOTED_TRUST:
             notes.append(
-                f"The text of {testset.name} is unlike any that the calibration was fitted on, so "
-                "its shift is smaller and its intervals are wider. An anchor would narrow them."
+                f"The text of {testset.name} is unlike any that {self._metric.name} was calibrated "
+                "on, so its shift is smaller and its intervals are wider. An anchor would "
+                "narrow them."
             )
         if self.head.reads_reference:
             notes += alignment_notes(testset)

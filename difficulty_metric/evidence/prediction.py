@@ -38,13 +38,13 @@ def predict(calibration: Calibration, head: str, testset: TestSet) -> Aspects:
     return {aspect: table[aspect] for aspect in table.dtype.names or ()}
 
 
-def place_of(calibration: Calibration, testset: TestSet) -> Place:
+def place_of(calibration: Calibration, testset: TestSet, unscored: Sequence[int] = ()) -> Place:
     """How far a test set's source lies from the fitted ones, if the calibration records those."""
     if calibration.texts is None:
         return Place()
     if testset not in _profiles:
         _profiles[testset] = profile_of(testset.source)
-    return calibration.texts.place(_profiles[testset], testset.pair.in_flores.source)
+    return calibration.texts.place(_profiles[testset], testset.pair.in_flores.source, unscored)
 
 
 def _predict_all(calibration: Calibration, with_reference: bool, testset: TestSet) -> Array:

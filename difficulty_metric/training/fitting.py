@@ -71,8 +71,15 @@ def fit_calibration(
         calibration.heads[key.name] = head
         _fit_metrics(key.name, Predictor(regression, reads_reference, placing), groups, result)
 
-    # Segments are ranked among those of whole test sets, and not among samples of public ones.
     samples = {r.measured for group in training.groups if group.is_public for r in group.responses}
+    if placing:
+        for name, calibrated in calibration.metrics.items():
+            own = [group for group in training.groups if group.metric == name]
+            scored = {response.measured.edition for group in own for response in group.responses}
+            unscored = {measured for measured in samples if measured.edition not in scored}
+            calibrated.unscored_texts = placing.rows_only_of(unscored)
+
+    # Segments are ranked among those of whole test sets, and not among samples of public ones.
     ranked = [m for m in training.testsets if m not in samples] or training.testsets
     if judged := [group for group in training.groups if group.definition.kind is Kind.HUMAN]:
         calibration.heads[TRIAGE] = heads.make_triage_head(judged, ranked, only)

@@ -1,6 +1,6 @@
 """Where the fitted test sets lie: among each other by their kind of text, and against FLORES."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -40,6 +40,12 @@ class Placing:
             kept = {gaps for m, gaps in self._gaps.items() if not (left_out and left_out.holds(m))}
             self._texts[left_out] = replace(self._empty, gaps=list(map(list, sorted(kept))))
         return self._texts[left_out]
+
+    def rows_only_of(self, testsets: Collection[MeasuredTestSet]) -> list[int]:
+        """The rows of `texts().gaps` that none but these test sets have."""
+        of_others = {gaps for m, gaps in self._gaps.items() if m not in testsets}
+        rows = [row for row, gaps in enumerate(self.texts().gaps) if tuple(gaps) not in of_others]
+        return rows if of_others else []
 
     def place(self, measured: MeasuredTestSet, left_out: Fold | None) -> Place:
         fold = left_out if left_out and left_out.holds(measured) else None

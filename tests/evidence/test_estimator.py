@@ -7,6 +7,7 @@ from samples import demo
 from difficulty_metric import Run, TestSet, adjust, load_calibration, read_lines
 from difficulty_metric.evidence.estimator import LARGEST_EFFECT, find_estimators
 from difficulty_metric.evidence.sources import make_context
+from difficulty_metric.inputs.editions import find_pair
 from difficulty_metric.scoring.scored import score_runs
 
 SURFACE = load_calibration("surface")
@@ -81,3 +82,17 @@ def test_short_everyday_sentences_are_not_taken_for_hard(shared):
     source = read_lines(folder / "sources/ru-en.txt")[::20]
     reference = read_lines(folder / "references/ru-en.refA.txt")[::20]
     assert adjust(source, "ru-en", references=[reference], score=70, atlas="none").shift < -2
+
+
+def test_text_that_a_metric_never_scored_is_novel_for_that_metric_alone(shared):
+    """Tatoeba has published BLEU and chrF, and no COMET."""
+    testset = find_pair(shared("benchmarks") / "tatoeba-test-v2021-08-07", "en-de").testset()
+    source, references = testset.source[::20], [testset.references[0][::20]]
+
+    def is_novel(metric, score):
+        result = adjust(
+            source, "en-de", references=references, metric=metric, score=score, atlas="none"
+        )
+        return any("unlike any" in note for note in result.notes)
+
+    assert (is_novel("chrf", 60), is_novel("comet", 0.85)) == (False, True)

@@ -141,6 +141,11 @@ class Wholes:
         errors = {name: ratio * loading for name, loading in lent.errors.items()}
         for name, spread in self._parts_of_spread(results.name).items():
             errors[f"relation on {name}"] = relation.error * spread
+        if coefficient := relation.coefficients.get(predicted(metric)):
+            # The relation was fitted on familiar text, where a prediction errs far less.
+            of_prediction = abs(coefficient) * self._predictions[results][metric].error
+            own = f"relation on {results.name}"
+            errors[own] = max(errors[own], of_prediction)
         return Measurement(
             effect=relation.predict(self._known(results)),
             errors=errors,
