@@ -49,6 +49,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--posteditese", action="store_true", help="add post-editese indicators")
     parser.add_argument("--html", metavar="FILE", help="write a self-contained page")
+    parser.add_argument("--title", metavar="TEXT", help="of the page")
+    parser.add_argument("--date", metavar="TEXT", help="on the page (default: today)")
     parser.add_argument("--plot", metavar="FILE", help="save the plots; ends in .svg, .pdf or .png")
     parser.add_argument("--freeze", metavar="FILE", help="keep the board's scale, for --atlas FILE")
     parser.add_argument("--export", metavar="FOLDER", help="write mt-metrics-eval score files")
@@ -106,7 +108,7 @@ def main(argv: list[str]) -> None:
             correction=args.correction,
             freeze=args.freeze,
         )
-    files = board_files(board, args.html, args.plot, args.export)
+    files = board_files(board, args.html, args.plot, args.export, title=args.title, date=args.date)
     refuse_overwrite(files, [*inputs, args.freeze] if args.freeze else inputs)
     for path, content in files.items():
         write_whole(path, content)

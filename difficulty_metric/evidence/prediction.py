@@ -38,14 +38,15 @@ def predict(calibration: Calibration, head: str, testset: TestSet) -> Aspects:
     return {aspect: table[aspect] for aspect in table.dtype.names or ()}
 
 
-def place_of(calibration: Calibration, testset: TestSet) -> Place:
+def place_of(calibration: Calibration, testset: TestSet, unscored: Sequence[int] = ()) -> Place:
     """How far a test set's source lies from the fitted ones, if the calibration records those."""
     if calibration.texts is None:
         return Place()
     if testset not in _profiles:
         _profiles[testset] = profile_of(testset.source)
+    language = testset.pair.in_flores.source
     reach = FEATURE_SETS[calibration.features].reach
-    return calibration.texts.place(_profiles[testset], testset.pair.in_flores.source, reach)
+    return calibration.texts.place(_profiles[testset], language, unscored, reach)
 
 
 def _predict_all(calibration: Calibration, with_reference: bool, testset: TestSet) -> Array:

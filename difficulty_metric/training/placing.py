@@ -1,6 +1,6 @@
 """Where the fitted test sets lie: among each other by their kind of text, and against FLORES."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -44,10 +44,16 @@ class Placing:
             self._texts[left_out] = replace(self._empty, gaps=list(map(list, sorted(kept))))
         return self._texts[left_out]
 
+    def rows_only_of(self, testsets: Collection[MeasuredTestSet]) -> list[int]:
+        """The rows of `texts().gaps` that none but these test sets have."""
+        of_others = {gaps for m, gaps in self._gaps.items() if m not in testsets}
+        rows = [row for row, gaps in enumerate(self.texts().gaps) if tuple(gaps) not in of_others]
+        return rows if of_others else []
+
     def place(self, measured: MeasuredTestSet, left_out: Fold | None) -> Place:
         fold = left_out if left_out and left_out.holds(measured) else None
         if (measured, fold) not in self._places:
-            place = self.texts(fold).place(measured.profile, _source(measured), self._reach)
+            place = self.texts(fold).place(measured.profile, _source(measured), reach=self._reach)
             self._places[measured, fold] = place
         return self._places[measured, fold]
 
