@@ -205,12 +205,14 @@ def print_tables(material):
     def is_hidden(name):
         return is_wmt(name) and int(name[3:]) % 2 == 0
 
+    # The estimator has seen those years, so its predictions take no part here.
+    unpredicted = replace(material, predictions={results: {} for results in material.predictions})
     borrowed = []
     for metric, hidden in (("chrf", {"chrf", "chrf++", "ter"}), ("comet-22", {"comet-22"})):
         by_family = {
             family: build_atlas(
                 without(
-                    material,
+                    unpredicted,
                     lambda t, m, s, f=family, h=hidden: (
                         family_of(s) == f or (m in h and is_hidden(t))
                     ),

@@ -20,6 +20,11 @@ the prediction has little to do with the effect. WMT's domains have 0.1 to 0.6, 
 NOVEL_SPREAD = 1.5
 """The further error of a text that gets no trust, in deviations of a test set's effect. Tatoeba,
 left out of the fit, lies that far from its prediction."""
+ALIKE_GAP = 0.2
+"""Two texts whose profiles lie closer than this are of one kind, as batches of one job are."""
+OWN_DISTANCE = 0.4
+"""Texts of one kind each have the error of a text at this distance, which covers two years of news.
+The rest of their error belongs to the kind."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,12 @@ class FittedTexts:
         origin = self.origins.get(language) or np.median(list(self.origins.values()), axis=0)
         gaps: Array = (profile.means - origin) / self.scales
         return gaps
+
+    def are_alike(self, one: Profile, other: Profile) -> bool:
+        """Of two texts in one language."""
+        squares = (one.means - other.means) ** 2 - one.sampling_variances - other.sampling_variances
+        mean_square = (squares / np.square(self.scales)).clip(max=LARGEST_PROFILE_GAP**2).mean()
+        return bool(mean_square < ALIKE_GAP**2)
 
     def place(
         self, profile: Profile, language: str, unscored: Sequence[int] = (), reach: float = 1.0

@@ -5,9 +5,9 @@ import numpy as np
 from difficulty_metric.arrays import Array
 from difficulty_metric.calibration.calibration import Fit
 from difficulty_metric.calibration.heads import TOTAL, summed
-from difficulty_metric.calibration.texts import NOVEL_SPREAD
+from difficulty_metric.calibration.texts import NOVEL_SPREAD, OWN_DISTANCE
 from difficulty_metric.evidence.levels import Baseline, mean_level, standard_baseline
-from difficulty_metric.evidence.prediction import place_of, predict
+from difficulty_metric.evidence.prediction import kinds_of_text, place_of, predict
 from difficulty_metric.evidence.source import Context, Evidence, EvidenceSource, Provenance
 from difficulty_metric.features.languages import READABLE
 from difficulty_metric.inputs.checks.alignment import alignment_notes
@@ -36,6 +36,7 @@ class Estimator(EvidenceSource):
         self._calibration = context.calibration
         self._metric = context.scored.metric
         self._unscored_texts = context.calibrated.unscored_texts
+        self._kinds = kinds_of_text(context.calibration, context.scored.testsets)
         self._effect_sd = context.calibrated.noise.effect_sd
         self._limit = fit.slope * self.head.largest_gaps[TOTAL]
         if self.head.reads_reference:
@@ -70,17 +71,25 @@ class Estimator(EvidenceSource):
             )
         if self.head.reads_reference:
             notes += alignment_notes(testset)
-        error = self.fit.error_at(place.distance, effect - baseline.offset)
+        predicted = effect - baseline.offset
+        error = self.fit.error_at(place.distance, predicted)
         distrust = (1 - place.trust) * (NOVEL_SPREAD * self._effect_sd) ** 2
+        variance = error**2 + distrust + excess**2
+        shared_errors = {_PROVENANCE.kind: baseline.error} if baseline.error else {}
+        if kind := self._kinds.get(testset):
+            # What a head gets wrong of an unusual kind of text, it gets wrong of all such text.
+            own_variance = self.fit.error_at(min(place.distance, OWN_DISTANCE), predicted) ** 2
+            shared_errors[kind] = float(np.sqrt(variance - own_variance))
+            variance = own_variance
         return Evidence(
             effect,
-            error=float(np.sqrt(error**2 + distrust + excess**2)),
+            error=float(np.sqrt(variance)),
             provenance=_PROVENANCE,
             influences=shares * (segment_effects - shares @ segment_effects),
             segment_effects=segment_effects,
             aspects={aspect: slope * gap for aspect, gap in mean_gaps.items()},
             notes=notes,
-            shared_errors={_PROVENANCE.kind: baseline.error} if baseline.error else {},
+            shared_errors=shared_errors,
         )
 
     def bounded(self, effect: float) -> float:

@@ -56,12 +56,14 @@ class Gathered:
         if not groups and (len(testsets) == 1 or are_known):
             return None
 
+        keys = {testset: testset.wording_key for testset in self.views.whole}
+
         def described(row: int) -> str:
             observation = self.observations[row]
-            return f"{self.views[observation.view].testset.key} {observation.value:.6f}"
+            return f"{keys[self.views[observation.view].testset]} {observation.value:.6f}"
 
         links = sorted(digest(sorted(map(described, rows.tolist()))) for rows in groups)
-        return digest(sorted(testset.key for testset in testsets), links)[:8]
+        return digest(sorted(keys[testset] for testset in testsets), links)[:8]
 
     def notes(self) -> Iterator[str]:
         """Notes on test sets of which little can be said."""

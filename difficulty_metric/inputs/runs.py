@@ -75,6 +75,12 @@ class TestSet:
         """Equal for test sets with the same source and references, whatever their names."""
         return digest(self.source if self.has_text else self.name, *self.references)
 
+    @cached_property
+    def wording_key(self) -> str:
+        """As `key`, whatever white space the texts have."""
+        texts = [self.source, *self.references] if self.has_text else [[self.name]]
+        return digest(*(" ".join(" ".join(text).split()) for text in texts))
+
     def reference_shares(self) -> Array:
         """By reference and segment, its share in the segment's mean over the references.
 

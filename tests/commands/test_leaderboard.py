@@ -75,9 +75,10 @@ def test_a_published_number_gets_the_shift_of_its_output_and_an_interval():
     assert cited.low < 0.8 * cited.adjusted
 
 
-def test_a_published_number_without_its_reference_is_adjusted_from_the_source():
-    found = adjust(demo("posts.en"), "en-de", metric="chrf", score=50)
-    assert found.shift > 0 and "source alone" in found.notes[0]
+def test_a_published_number_without_its_reference_gets_no_shift_as_the_source_does_not_help():
+    result = adjust(demo("posts.en"), "en-de", metric="chrf", score=50)
+    assert result.shift == 0 and "source alone did not help" in result.notes[0]
+    assert result.shift_margin > 10
 
 
 def test_a_tie_is_shown_with_the_run_that_would_narrow_it():
@@ -184,7 +185,8 @@ def test_unscored_segments_are_left_out_and_counted():
     part = TestSet("posts", demo("posts.en")[10:], [demo("posts.de")[10:]])
     (alone,) = leaderboard([Run("a", part, metric="mqm", scores=scores[10:])], "en-de").runs
     assert (board.runs[0].raw, board.runs[0].segments) == (-2.5, 20)
-    assert board.runs[0].adjusted == pytest.approx(alone.adjusted)
+    # The kind of text is judged from the whole test set.
+    assert board.runs[0].adjusted == pytest.approx(alone.adjusted, rel=0.01)
     assert "20 of its 30" in board.notes[0]
 
 
@@ -254,7 +256,7 @@ def test_decomposed_accents_keep_the_raw_score_and_the_features_and_get_a_note()
     )
     assert found.raw == sacrebleu.corpus_chrf(output, [loose]).score < usual.raw
     assert found.adjusted / found.raw == pytest.approx(usual.adjusted / usual.raw, abs=0.01)
-    assert "decomposed" in found.notes[0]
+    assert "decomposed" in " ".join(found.notes)
 
 
 def test_an_anchor_that_is_spelled_in_two_ways_gets_a_note():

@@ -5,14 +5,16 @@ model sets. That is g(score) = g(system) + effect + interaction, where a test se
 estimator's prediction, give or take the calibration's own errors.
 """
 
+from collections import defaultdict
+
 import numpy as np
 import pytest
 from samples import demo
 from scipy.special import expit
 
 from difficulty_metric import Run, TestSet, adjust, leaderboard, load_calibration
-from difficulty_metric.calibration.calibration import SLOPE_ERROR
 from difficulty_metric.calibration.heads import summed
+from difficulty_metric.commands.method import Method, equate
 from difficulty_metric.evidence.prediction import predict
 from difficulty_metric.scoring.scored import score_runs
 
@@ -80,9 +82,13 @@ def play(metric, domains, has_anchor, random):
     calibrated = load_calibration("surface").metrics[metric]
     scale, interaction_sd = calibrated.scale, calibrated.noise.interaction_sd
     runs = []
+    published = [Run(d.testset.name, d.testset, metric=metric, score=40) for d in domains]
+    gathered = equate(score_runs(published, metric), Method.chosen(), alone=False).gathered
+    shared = defaultdict(random.normal)
     for domain in domains:
-        effect = domain.predicted * random.normal(1, SLOPE_ERROR)
-        effect += random.normal(0, calibrated.fits[0].error)
+        prior = gathered.priors[gathered.views.whole[domain.testset]]
+        effect = domain.predicted + random.normal(0, prior.error)
+        effect += sum(loading * shared[name] for name, loading in prior.shared_errors.items())
         ease = domain.ease(random)
         levels = {f"on {domain.testset.name}": LEVELS[metric]["judged"]}
         if has_anchor:

@@ -89,7 +89,8 @@ def test_a_number_that_contradicts_the_other_anchors_is_named_and_moves_nobody()
     board = leaderboard(runs + published("typo", sets, [85, 55]), "en-de")
     assert {outlier.system for outlier in board.outliers} == {"typo"}
     assert between(board, "a", "b") == pytest.approx(between(leaderboard(runs, "en-de"), "a", "b"))
-    assert {run.evidence for run in board.runs if run.system == "a"} == {"estimator, 3 anchors"}
+    evidence = {run.evidence for run in board.runs if run.system == "a"}
+    assert evidence == {"estimator, 3 anchors (x, y, z)"}
     typo = next(system for system in board.systems if system.system == "typo")
     assert all(typo.low <= run.adjusted <= typo.high for run in board.runs if run.system == "typo")
 

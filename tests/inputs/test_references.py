@@ -34,7 +34,8 @@ def test_a_gap_in_a_further_reference_is_one_reference_fewer(metric, gap):
         SOURCE, "en-de", references=[FIRST, with_gaps(gap)], metric=metric, score=padded.raw
     )
     assert at_same_score.shift == pytest.approx(padded.shift)
-    assert not any("bounded" in note for note in padded.notes)
+    # A bounded shift would be equal whatever the gaps did.
+    assert at_same_score.shift != pytest.approx(adjusted(FIRST, metric).shift, abs=0.05)
     assert result == adjusted(with_gaps(None), metric)
     assert (result.adjusted, result.notes) == (pytest.approx(padded.adjusted), padded.notes)
 

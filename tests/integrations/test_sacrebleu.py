@@ -5,6 +5,7 @@ import subprocess
 import sys
 from xml.sax.saxutils import escape
 
+import numpy as np
 import pytest
 from sacrebleu.dataset import DATASETS
 from sacrebleu.metrics import CHRF, METRICS
@@ -206,15 +207,18 @@ def test_standard_input_holds_one_system_or_a_column_for_each(run):
     assert rows[1]["adj-chrF2"]["score"] == pytest.approx(expected("chrf", output=OTHER).adjusted)
 
 
-def test_sentence_level_pairs_each_segment_with_its_own_source(run):
+def test_sentence_level_pairs_each_segment_with_its_own_source(run, write):
     rows = [
         line.split("\t") for line in run("ref -i a -m chrf -sl -b -w 3", *FLAGS).stdout.splitlines()
     ]
     assert [raw for raw, _ in rows] == run.tool("ref -i a -m chrf -sl -b -w 3").stdout.split()
-    for line in (0, 31, 59):
-        assert float(rows[line][1]) == pytest.approx(
-            expected("chrf", slice(line, line + 1)).adjusted, abs=0.01
-        )
+    for name, text in {"src": SOURCE, "ref": REFERENCE, "a": OUTPUT}.items():
+        write(name, text[::-1])
+    backwards = run("ref -i a -m chrf -sl -b -w 3", *FLAGS).stdout.splitlines()[::-1]
+    scores = np.array(rows, dtype=float)
+    assert np.loadtxt(backwards) == pytest.approx(scores, abs=0.002)
+    factors = scores[:, 1] / scores[:, 0]
+    assert factors[:30].mean() < 1 < factors[30:].mean()
 
 
 @pytest.fixture
@@ -263,7 +267,8 @@ def test_detail_and_filtered_sentences_use_the_right_source_lines(run, test_sets
         run(f"-t wmt22 -i a -sl -b --adjust {options}", **test_sets).stdout.splitlines()
         for options in ("", "--origlang de")
     )
-    assert part == whole[30:]
+    # The kind of text, and with it the trust in a shift, is judged from the lines that are kept.
+    assert np.loadtxt(part) == pytest.approx(np.loadtxt(whole[30:]), rel=0.08)
 
 
 def test_settings_unlike_the_calibrations_get_no_shift_and_a_note(run):
