@@ -16,7 +16,7 @@ NEIGHBOURS = 3
 """A text is familiar if this many fitted ones are like it. One alone may be a freak."""
 HALF_TRUST = 1.0
 """The novelty at which a shift is halved. Left out of the fit, Tatoeba has about this, and there
-the prediction has little to do with the effect. WMT's domains have 0.1 to 0.6, and keep theirs."""
+the prediction has little to do with the effect. Most of WMT's domains have 0.1 to 0.6."""
 NOVEL_SPREAD = 1.5
 """The further error of a text that gets no trust, in deviations of a test set's effect. Tatoeba,
 left out of the fit, lies that far from its prediction."""
