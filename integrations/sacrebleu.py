@@ -158,7 +158,7 @@ class _Adjusted(Bulk, WholeInterval):
         return self._remember(as_references(references, len(self._source))), None
 
     def _adjust(
-        self, hypotheses: Sequence[str], references: References
+        self, hypotheses: Sequence[str], references: References, by_segment: bool = False
     ) -> tuple[AdjustedScore, Array]:
         """An output's result, and its statistics with the two further columns."""
         whole, lines = self._locate(references)
@@ -174,11 +174,13 @@ class _Adjusted(Bulk, WholeInterval):
             self._method,
             anchor_runs(outputs, testset, self._method),
             run_probes(self._probe, None, [testset], self._method.atlas),
+            by_segment,
         )
         self.num_refs = reference_count(testset.references)
         self.notes = list(dict.fromkeys([*self.notes, *testset_notes(equated)]))
         self._signature = signature_fields(equated)
         self._mover = Mover.of(equated)
+        self._effects = None
         table = np.asarray(equated.gathered.context.scored.runs[0].table)
         return report_alone(equated), np.column_stack([table, effect_columns(equated)])
 
@@ -242,7 +244,8 @@ class _Adjusted(Bulk, WholeInterval):
         ):
             raise InputError(f"These are not the references of line {line}, counted from 0.")
         if self._effects is None:
-            _, statistics = self._adjust(self._testset.references[0], self._testset.references)
+            whole = self._testset.references
+            _, statistics = self._adjust(whole[0], whole, by_segment=True)
             self._effects = statistics[:, -2:].tolist()
         present = [[segment] for segment in segments if segment is not ABSENT]
         (own,) = super()._extract_corpus_statistics([hypothesis], present)

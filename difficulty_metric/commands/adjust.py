@@ -78,14 +78,18 @@ def equate_alone(
     method: Method,
     anchors: Sequence[Run] = (),
     probe_runs: Sequence[Run] = (),
+    by_segment: bool = False,
 ) -> Equated:
-    """Equate a run whose test set knows its pair, and has been checked."""
+    """Equate a run whose test set knows its pair, and has been checked.
+
+    A known test set is spared the estimator, unless effects are wanted `by_segment`.
+    """
     directions = Directions(fitted_lower=method.calibration.lower_is_better())
     scored = score_runs([run, *anchors], metric, directions)
     if len(scored.runs) <= len(anchors):
         raise InputError(f"{scored.metric.name} cannot be computed here for an anchor's output.")
     scored.runs.sort(key=lambda item: item.run is not run)
-    return equate(scored, method, alone=True, probe_runs=probe_runs)
+    return equate(scored, method, alone=True, explains=by_segment, probe_runs=probe_runs)
 
 
 def signature_fields(equated: Equated) -> dict[str, str]:

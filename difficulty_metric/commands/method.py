@@ -82,12 +82,14 @@ def equate(
     method: Method,
     *,
     alone: bool,
+    explains: bool = True,
     trust: Trust | None = None,
     probe_runs: Sequence[Run] = (),
 ) -> Equated:
     """Gather the evidence and solve. `alone` is for one run, with none to compare it with."""
     context = replace(
         make_context(scored, method.calibration, alone, probe_runs),
+        explains=explains,
         atlas=method.atlas,
         standard=find_standard(method.calibration.standard, scored.testsets, method.atlas),
     )

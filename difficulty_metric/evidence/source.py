@@ -97,6 +97,8 @@ class Context:
     notes: list[str] = field(default_factory=list)
     """Where to tell the user why a source can say little or nothing."""
     has_calibration: bool = True
+    explains: bool = True
+    """Whether segments' effects and aspects are wanted even of a test set that is measured."""
     atlas: Atlas | None = None
     standard: TestSet | None = None
     """The standard test set, if it is a real one. It has text only if some run is on it."""

@@ -19,9 +19,11 @@ from difficulty_metric.scoring.scored import ScoredRuns
 def _find_known_and_estimator(context: Context) -> list[EvidenceSource]:
     """The atlas comes with the estimator, which tells it how a part differs from the whole."""
     estimators: list[EvidenceSource] = []
-    if with_text := [item for item in context.scored.runs if item.run.testset.has_text]:
+    with_text = [item for item in context.scored.runs if item.run.testset.has_text]
+    needs_estimate = not all_measured(context)
+    if with_text and (needs_estimate or context.explains):
         # Where nothing needs an estimate, the estimator's limits are no news.
-        notes = [] if all_measured(context) else context.notes
+        notes = context.notes if needs_estimate else []
         scored = replace(context.scored, runs=with_text)
         estimators += find_estimators(replace(context, scored=scored, notes=notes))
     estimator = next(iter(estimators), None)
