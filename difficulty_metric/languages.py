@@ -51,9 +51,23 @@ def parse_language(code: str) -> str:
         language = langcodes.Language.get(code.strip()).prefer_macrolanguage().language
     except ValueError:
         language = None
-    if not language or not langcodes.tag_is_valid(language):
+    if not language or not _is_known(language):
         raise InputError(f"{code!r} is not a language code. Use ISO 639, such as 'de' or 'deu'.")
     return language
+
+
+def _is_known(language: str) -> bool:
+    """The full test takes 30 ms to set up, which two-letter codes can do without.
+
+    >>> [_is_known(code) for code in ("de", "xx", "gsw", "xxx")]
+    [True, False, True, False]
+    """
+    if len(language) != 2:
+        return langcodes.tag_is_valid(language)
+    try:
+        return bool(langcodes.Language.get(language).to_alpha3())
+    except LookupError:
+        return False
 
 
 def parse_pair(pair: str | Pair) -> Pair:

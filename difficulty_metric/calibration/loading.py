@@ -29,10 +29,11 @@ def load_calibration(estimator: StrPath | Calibration) -> Calibration:
 
 @cache
 def _bundled(name: str) -> Calibration:
-    return _read(BUNDLED / f"{name}.json")
+    """Tests verify these files' checksums, which takes as long as reading them."""
+    return _read(BUNDLED / f"{name}.json", verify=False)
 
 
-def _read(path: Path) -> Calibration:
+def _read(path: Path, verify: bool = True) -> Calibration:
     version: Any = "unknown"
     try:
         with path.open("rb") as file:
@@ -44,7 +45,8 @@ def _read(path: Path) -> Calibration:
                 f"reads up to format {FORMAT}. Upgrade difficulty-metric."
             )
         stated_checksum = content.pop("checksum")
-        if stated_checksum != checksum(content) or content["features"] not in FEATURE_SETS:
+        is_changed = verify and stated_checksum != checksum(content)
+        if is_changed or content["features"] not in FEATURE_SETS:
             raise KeyError("checksum")
         calibration = _build(content)
     except InputError:

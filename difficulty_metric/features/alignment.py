@@ -51,8 +51,9 @@ def in_context(text: Subwords) -> Array:
     shares = np.where(text.continued[1:], BLEND_WITHIN_WORD, BLEND_ACROSS_WORDS)
     blend = (adjacent * shares).astype(np.float32)[:, None]
     blended = own.copy()
-    blended[1:] += own[:-1] * blend
-    blended[:-1] += own[1:] * blend
+    of_neighbours = own[:-1] * blend
+    blended[1:] += of_neighbours
+    blended[:-1] += np.multiply(own[1:], blend, out=of_neighbours)
     return unit(blended)
 
 

@@ -17,6 +17,8 @@ from difficulty_metric.storage import DATA
 NETWORK = DATA / "closeness.npz"
 """Calibrations depend on it, so another network needs other names for its features."""
 _COSINE_BENDS = (75, 82, 87, 91)
+_ROWS_AT_ONCE = 1024
+"""So many stay in the processor's cache."""
 
 
 @dataclass
@@ -34,10 +36,11 @@ class Network:
     def hidden(self, *blocks: Array) -> Array:
         """From the inputs' columns in blocks, since joining those takes longer than the rest."""
         weights = np.split(self.first, np.cumsum([block.shape[1] for block in blocks]))
-        activations: Array = blocks[0] @ weights[0]
-        for block, own in zip(blocks[1:], weights[1:], strict=False):
-            activations += block @ own
-        activations += self.first_bias
+        activations = np.empty((len(blocks[0]), len(self.first_bias)), np.float32)
+        for start in range(0, len(activations), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            products = (block[rows] @ own for block, own in zip(blocks, weights, strict=False))
+            activations[rows] = sum(products, self.first_bias)
         return np.maximum(activations, 0, out=activations)
 
     def outputs(self, hidden: Array) -> Array:

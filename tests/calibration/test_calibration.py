@@ -5,6 +5,7 @@ import pytest
 from samples import demo
 
 from difficulty_metric import InputError, adjust, load_calibration
+from difficulty_metric.calibration.loading import BUNDLED
 from difficulty_metric.scoring.definitions import DEFINITIONS
 
 FORMAT_1 = Path(__file__).with_name("format-1.json")
@@ -42,3 +43,8 @@ def test_a_damaged_or_newer_file_is_refused_by_name(tmp_path, change, message):
     (tmp_path / "mine.json").write_text(change(FORMAT_1.read_text()))
     with pytest.raises(InputError, match=f"mine.json.*{message}"):
         load_calibration(tmp_path / "mine.json")
+
+
+@pytest.mark.parametrize("name", ["surface", "linguistic", "neural"])
+def test_a_bundled_file_has_the_checksum_that_it_states(name):
+    assert load_calibration(BUNDLED / f"{name}.json").hash == load_calibration(name).hash
