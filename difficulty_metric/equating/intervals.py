@@ -107,7 +107,8 @@ class ErrorModel:
         """Each view's units give a part of the variance, with that view's degrees of freedom."""
         squares = np.zeros_like(variances)
         for units, freedom in self._strata:
-            squares += np.minimum(variance_of(common[:, units]), variances) ** 2 / freedom
+            # Between identical systems, rounding can take a part below 0.
+            squares += variance_of(common[:, units]).clip(0, variances) ** 2 / freedom
         return satterthwaite(variances, squares)
 
     def _change_if_one_system(self, coefficients: Array) -> Array:

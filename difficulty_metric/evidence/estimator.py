@@ -14,10 +14,9 @@ from difficulty_metric.inputs.checks.alignment import alignment_notes
 from difficulty_metric.inputs.runs import TestSet
 
 LARGEST_EFFECT = 2.6
-"""In standard deviations of real test sets' effects: for BLEU, a factor of 1.66. A head that
-compares source and reference reads any mismatch as difficulty, so it is held to this. Of the
-panel's 196 test sets one lies further out, and of WMT's 257 domains it predicts two further out,
-both in Maasai, which its vocabulary lacks."""
+"""In standard deviations of real test sets' effects: for BLEU, a factor of 1.8. A head that
+compares source and reference reads any mismatch as difficulty, so it is held to this. Few
+of the panel's test sets, and of WMT's domains, lie further out."""
 
 NOTED_TRUST = 0.8
 """A note says so where less than this share of a shift is used. WMT's domains seldom get one."""

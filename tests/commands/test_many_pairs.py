@@ -160,3 +160,18 @@ def test_the_page_names_an_input_file_but_not_its_folder(write, tmp_path):
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "runs.csv, line 9" in page
     assert tmp_path.name not in page
+
+
+def test_many_copies_of_systems_tie_with_finite_intervals():
+    world = World(3)
+    originals = [[world.run(f"s{n}", 50 + n, name) for name in "abcd"] for n in range(15)]
+    runs = [
+        Run(f"{run.system} {copy}", run.testset, metric="sim", scores=run.scores)
+        for copy in range(5)
+        for own in originals
+        for run in own
+    ]
+    comparisons = sim(runs, "en-de").comparisons
+    copies = [c for c in comparisons if c.a.split()[0] == c.b.split()[0]]
+    assert np.isfinite([(c.low, c.high) for c in comparisons]).all()
+    assert {(c.difference, c.p, c.tie) for c in copies} == {(0, 1, True)}
