@@ -1,6 +1,7 @@
 """The rules of docs/architecture.md on what may import what."""
 
 import ast
+import configparser
 import subprocess
 import sys
 from importlib.util import resolve_name
@@ -127,3 +128,12 @@ def test_every_public_name_still_resolves():
     assert set(PUBLIC_NAMES) <= set(difficulty_metric.__all__)
     for name in difficulty_metric.__all__:
         assert callable(getattr(difficulty_metric, name)), name
+
+
+def test_setup_lists_every_package_of_the_core():
+    setup = configparser.ConfigParser()
+    setup.read(Path(__file__).parents[1] / "setup.cfg")
+    folders = [file.parent.relative_to(CORE.parent) for file in CORE.rglob("__init__.py")]
+    assert {".".join(folder.parts) for folder in folders} <= set(
+        setup["options"]["packages"].split()
+    )
