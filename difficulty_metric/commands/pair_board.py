@@ -55,7 +55,8 @@ def pair_board(runs: Sequence[Run], options: Options) -> tuple[Leaderboard, list
     broken = broken_runs(runs)
     board = Leaderboard(str(testsets[0].pair), correction=options.correction)
     board.notes += run_notes(runs, broken)
-    board.sources = {testset.name: source_key(testset, method.atlas) for testset in testsets}
+    if options.is_one_of_many:
+        board.sources = {testset.name: source_key(testset, method.atlas) for testset in testsets}
 
     board.folders = _folders(runs)
     board.is_on_frozen_board = method.atlas is not None and method.atlas.is_frozen_board

@@ -10,7 +10,6 @@ from difficulty_metric.equating.student import Z95
 from difficulty_metric.errors import InputError
 from difficulty_metric.languages import Pair, parse_pair
 from difficulty_metric.report.testsets import KnownTestSet, KnownTestSets
-from difficulty_metric.scoring.definition import Direction
 from difficulty_metric.scoring.definitions import find_definition, same_metric
 from difficulty_metric.scoring.scales import Scale
 
@@ -60,7 +59,7 @@ def _middling(page: Page, metric: str, atlas: Atlas) -> tuple[Scale, int, float]
         sign = 1 if board.higher_is_better else -1
         median = np.median([system.adjusted for system in board.systems.values()])
         return board.scale, sign, float(board.scale.link(sign * float(median)))
-    sign = -1 if find_definition(metric).direction is Direction.ERRORS else 1
+    sign = find_definition(metric).sign
     return atlas.scales[metric], sign, page.panel_levels.get(metric, atlas.usual_levels[metric])
 
 

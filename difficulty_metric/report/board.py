@@ -50,7 +50,7 @@ class Leaderboard(Result):
     """Since the board was frozen, if its atlas is a frozen board."""
     by_pair: dict[str, "Leaderboard"] = field(default_factory=dict, repr=False)
     sources: dict[str, str] = field(default_factory=dict, repr=False)
-    """By test set of one pair, a key that is equal for equal source texts in any pair."""
+    """By test set of one pair among several, a key that is equal for equal source texts."""
     columns: str | None = None
     """Of the LaTeX and Markdown tables: 'pairs' or 'testsets'. By default, pairs if several."""
     folders: set[str] = field(default_factory=set, repr=False)

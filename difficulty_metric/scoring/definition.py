@@ -94,6 +94,11 @@ class Definition:
         return {key: values[0] for key, values in self.named_settings.items()}
 
     @property
+    def sign(self) -> int:
+        """What a score, as the metric itself gives it, is multiplied by to make higher better."""
+        return -1 if self.direction is Direction.ERRORS else 1
+
+    @property
     def has_sparse_data(self) -> bool:
         """Whether it has too few scores in WMT's data for a head of its own."""
         return self.kind in (Kind.NEURAL, Kind.HUMAN)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from difficulty_metric.calibration.calibration import FLORES
-from difficulty_metric.scoring.definition import Direction
 from difficulty_metric.scoring.definitions import find_definition
 from difficulty_metric.training.atlas.results import Results
 from difficulty_metric.training.collection import family_of
@@ -40,8 +39,7 @@ class Value:
 def to_value(metric: str, score: float) -> float:
     """A score on its metric's scale, where higher is better."""
     definition = find_definition(metric)
-    sign = -1 if definition.direction is Direction.ERRORS else 1
-    return float(definition.scale.link(sign * score))
+    return float(definition.scale.link(definition.sign * score))
 
 
 def values_of(pair: Sequence[Results], metric: str) -> list[Value]:
