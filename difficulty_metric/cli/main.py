@@ -63,6 +63,30 @@ def _terminate(number: int, frame: object) -> None:
     raise SystemExit(128 + number)
 
 
+def _hold_sigterm() -> None:
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
+
+
+def _release_sigterm() -> None:
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
+
+
+def _release_sigterm_in_worker() -> None:
+    if signal.getsignal(signal.SIGTERM) is _terminate:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    _release_sigterm()
+
+
+# A forked worker that kept our handler could miss the signal with which its pool ends it, and the
+# pool would wait for ever. The signal is held back until the worker has the default action again.
+if os.name == "posix":
+    os.register_at_fork(
+        before=_hold_sigterm,
+        after_in_parent=_release_sigterm,
+        after_in_child=_release_sigterm_in_worker,
+    )
+
+
 @contextlib.contextmanager
 def _ending_cleanly() -> Iterator[None]:
     """Within this block, SIGTERM cleans up as Ctrl-C does. Only the main thread gets signals."""
