@@ -1,4 +1,4 @@
-"""Every hand-set constant has its reason beside it, and its value in the method's page."""
+"""Every hand-set constant has its reason beside it, and its value in the manual."""
 
 import ast
 from itertools import pairwise
@@ -34,8 +34,8 @@ def test_each_constant_has_a_reason():
     assert [name for name, _, reason in constants() if not reason] == []
 
 
-def test_the_page_of_the_method_has_each_constant_with_its_value():
-    page = (ROOT / "docs" / "method.md").read_text(encoding="utf-8")
+def test_the_manual_has_each_constant_with_its_value():
+    manual = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
     rows = [f"| `{name}` | {value} |" for name, value, _ in constants()]
     assert len(rows) > 50
-    assert [row for row in rows if row not in page] == []
+    assert [row for row in rows if row not in manual] == []
