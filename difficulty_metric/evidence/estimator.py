@@ -1,5 +1,7 @@
 """The estimator: a test set's effect as predicted from its source and reference."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from difficulty_metric.arrays import Array
@@ -9,8 +11,9 @@ from difficulty_metric.calibration.texts import NOVEL_SPREAD, OWN_DISTANCE
 from difficulty_metric.evidence.levels import Baseline, mean_level, standard_baseline
 from difficulty_metric.evidence.prediction import kinds_of_text, place_of, predict
 from difficulty_metric.evidence.source import Context, Evidence, EvidenceSource, Provenance
+from difficulty_metric.evidence.unpaired import with_unpaired
 from difficulty_metric.features.languages import READABLE
-from difficulty_metric.inputs.checks.alignment import alignment_notes
+from difficulty_metric.inputs.checks.alignment import alignment_notes, unpaired_lines
 from difficulty_metric.inputs.runs import TestSet
 
 LARGEST_EFFECT = 2.6
@@ -32,6 +35,7 @@ class Estimator(EvidenceSource):
         self.head = context.calibration.heads[fit.head]
         self.knows_standard = baseline.is_standard
         self._baseline = baseline
+        self._context = context
         self._calibration = context.calibration
         self._metric = context.scored.metric
         self._unscored_texts = context.calibrated.unscored_texts
@@ -42,6 +46,15 @@ class Estimator(EvidenceSource):
             self._limit = min(self._limit, LARGEST_EFFECT * self._effect_sd)
 
     def evidence(self, testset: TestSet, lines: Array) -> Evidence:
+        """Lines whose source and reference are not a pair take no part in the prediction."""
+        is_paired = np.isin(lines, unpaired_lines(testset), invert=True)
+        if is_paired.all() or not is_paired.any():
+            return self._predicted(testset, lines)
+        evidence = self._predicted(testset, lines[is_paired])
+        evidence = replace(evidence, notes=[*evidence.notes, *alignment_notes(testset)])
+        return with_unpaired(evidence, self._context, testset, lines, is_paired)
+
+    def _predicted(self, testset: TestSet, lines: Array) -> Evidence:
         """The effect is bounded by what real test sets show. What lies beyond adds error."""
         place = place_of(self._calibration, testset, self._unscored_texts)
         slope = self.fit.slope * place.trust
@@ -68,8 +81,6 @@ class Estimator(EvidenceSource):
                 "on, so its shift is smaller and its intervals are wider. An anchor would "
                 "narrow them."
             )
-        if self.head.reads_reference:
-            notes += alignment_notes(testset)
         predicted = effect - baseline.offset
         error = self.fit.error_at(place.distance, predicted)
         distrust = (1 - place.trust) * (NOVEL_SPREAD * self._effect_sd) ** 2

@@ -19,6 +19,7 @@ FAULTS = {
     "has 10 empty lines": [*POSTS[:20], *[""] * 10],
     "copies the source": demo("posts.en"),
     "wrong language": SPANISH,
+    "cut short": [segment[: len(segment) // 2] for segment in POSTS],
     "lower-cased": [segment.lower() for segment in POSTS],
 }
 

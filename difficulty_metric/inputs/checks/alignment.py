@@ -5,6 +5,7 @@ rivals. Length shows that in any language, and costs nothing. Where length leave
 subwords' cross-lingual vectors are added, and decide.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -13,7 +14,7 @@ import numpy as np
 from difficulty_metric.arrays import Array, lengths, unit
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.subwords import split
-from difficulty_metric.inputs.checks.blanks import blank_notes, check_blanks
+from difficulty_metric.inputs.checks.blanks import Mismatch, find_blanks
 from difficulty_metric.inputs.checks.common_words import shows_language
 from difficulty_metric.inputs.checks.excerpts import excerpt, named_references
 from difficulty_metric.inputs.runs import TestSet
@@ -39,10 +40,10 @@ UNFAMILIAR_WRONG_RANK = 0.42
 PROOF = 4.0
 """The evidence that a stretch needs: about its wrong lines less its right ones."""
 REFUSED_SHARE = 0.2
-"""Of the lines, for a stretch after which the texts line up again. Published test sets have such
-stretches: TICO-19's French has one of 13%."""
+"""Of the lines, for all stretches after which the texts line up again. Published test sets have
+such stretches: TICO-19's French has one of 13%."""
 NOTED_SHARE = 0.01
-"""A shorter stretch moves a shift by less than a point."""
+"""Fewer blank or misaligned lines move a score by less than a point, and get no note."""
 FEW_LINES = 60
 """Lengths can agree by chance over this many lines. A text this short is always looked into, and
 so is this much on each side of a doubtful stretch."""
@@ -63,59 +64,77 @@ class _Stretch(NamedTuple):
     total: float
 
 
-class _Fault(NamedTuple):
-    message: str
-    is_grave: bool
+class _Mismatches(NamedTuple):
+    blanks: list[Mismatch]
+    stretches: list[Mismatch]
 
 
-_known_faults: WeakKeyDictionary[TestSet, list[_Fault]] = WeakKeyDictionary()
+_known_mismatches: WeakKeyDictionary[TestSet, _Mismatches] = WeakKeyDictionary()
 
 
 def check_alignment(testset: TestSet) -> None:
     """Stop if much of a reference, or all of it from some line on, does not line up."""
-    check_blanks(testset)
-    for fault in _faults(testset):
-        if fault.is_grave:
+    blanks, stretches = _mismatches(testset)
+    for blank in blanks:
+        if blank.is_grave:
+            raise InputError(f"{blank.finding} Fill them in, or take them out of every file.")
+    for stretch in stretches:
+        if stretch.is_grave:
             raise InputError(
-                f"{fault.message} Look for a line that was lost, added or sorted, or for a file "
+                f"{stretch.finding} Look for a line that was lost, added or sorted, or for a file "
                 "from another test set."
             )
 
 
+def unpaired_lines(testset: TestSet) -> list[int]:
+    """The blank and misaligned lines that `check_alignment` lets pass, counted from 0."""
+    return sorted({line for mismatch in _passed(testset) for line in mismatch.lines})
+
+
 def alignment_notes(testset: TestSet) -> list[str]:
-    """Notes on the stretches that `check_alignment` lets pass."""
-    notes = [f"{fault.message} The shift counts them as hard." for fault in _faults(testset)]
-    return notes + blank_notes(testset)
+    """Notes on those lines, where they are enough to matter."""
+    noted = [mismatch for mismatch in _passed(testset) if mismatch.share >= NOTED_SHARE]
+    outcome = "The raw score counts them, and the adjusted score rests on the other lines."
+    return [f"{mismatch.finding} {outcome}" for mismatch in noted]
 
 
-def _faults(testset: TestSet) -> list[_Fault]:
-    if testset not in _known_faults:
-        faults = (_fault(testset, name, text) for name, text in named_references(testset))
-        _known_faults[testset] = [fault for fault in faults if fault]
-    return _known_faults[testset]
+def _passed(testset: TestSet) -> list[Mismatch]:
+    blanks, stretches = _mismatches(testset)
+    return [mismatch for mismatch in [*blanks, *stretches] if not mismatch.is_grave]
 
 
-def _fault(testset: TestSet, name: str, reference: Text) -> _Fault | None:
+def _mismatches(testset: TestSet) -> _Mismatches:
+    if testset not in _known_mismatches:
+        stretches: list[Mismatch] = []
+        for name, reference in named_references(testset):
+            stretches += _stretches(testset, name, reference)
+        _known_mismatches[testset] = _Mismatches(list(find_blanks(testset)), stretches)
+    return _known_mismatches[testset]
+
+
+def _stretches(testset: TestSet, name: str, reference: Text) -> Iterator[Mismatch]:
+    """The worst stretch, then the worst among the other lines, until there is a grave one."""
     pairs = zip(testset.source, reference, strict=True)
-    lines = [n for n, (one, other) in enumerate(pairs) if _has_words(one) and _has_words(other)]
-    if len(lines) < FEWEST_LINES:
-        return None
-    wrong = _misaligned(pick(testset.source, lines), pick(reference, lines), testset.pair)
-    if not wrong:
-        return None
-    share = len(wrong) / len(lines)
-    reaches_end = wrong.stop > len(lines) - RIVALS
-    first, last = lines[wrong[0]] + 1, lines[wrong[-1]] + 1
-    where = f"from about line {first} to line {last}"
-    if reaches_end:
-        where = f"from about line {first} on" if wrong.start >= RIVALS else "from the start"
-    elif share < NOTED_SHARE:
-        return None
-    message = (
-        f"The lines of {testset.source_name} and {name} do not line up {where}: "
-        "they are not translations of each other."
-    )
-    return _Fault(message, reaches_end or share >= REFUSED_SHARE)
+    judged = [n for n, (one, other) in enumerate(pairs) if _has_words(one) and _has_words(other)]
+    lines = judged
+    while len(lines) >= FEWEST_LINES:
+        wrong = _misaligned(pick(testset.source, lines), pick(reference, lines), testset.pair)
+        if not wrong:
+            return
+        first, last = lines[wrong[0]], lines[wrong[-1]]
+        reaches_end = wrong.stop > len(lines) - RIVALS
+        where = f"from about line {first + 1} to line {last + 1}"
+        if reaches_end:
+            where = f"from about line {first + 1} on" if wrong.start >= RIVALS else "from the start"
+        finding = (
+            f"The lines of {testset.source_name} and {name} do not line up {where}: "
+            "they are not translations of each other."
+        )
+        lines = lines[: wrong.start] + lines[wrong.stop :]
+        is_grave = reaches_end or len(lines) <= (1 - REFUSED_SHARE) * len(judged)
+        yield Mismatch(range(first, last + 1), len(wrong) / len(judged), finding, is_grave)
+        if is_grave:
+            return
 
 
 def _misaligned(source: Text, reference: Text, pair: Pair) -> range:

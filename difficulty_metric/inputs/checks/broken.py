@@ -26,6 +26,8 @@ FURTHEST_SLIP = 3
 LEAST_SHARED_WORDING = 0.15
 """The share of an output's runs of five bytes that the same lines of its reference must have.
 WMT's working systems have over 0.25, and unrelated text about 0.1 or less."""
+LEAST_LENGTH = 0.65
+"""The share of its reference's characters that an output must have, or it is cut short."""
 LEAST_CAPITALS = 0.1
 """The share of the reference's lines with capitals that an output must have too."""
 FEWEST_BYTE_RUNS = 500
@@ -71,6 +73,8 @@ def find_fault(output: Text, testset: TestSet) -> str | None:
         return "is off by a line or more"
     if reference and _shared_wording(output, reference) < LEAST_SHARED_WORDING:
         return "is in the wrong language, or is not a translation of these lines"
+    if reference and (length := _relative_length(output, reference)) < LEAST_LENGTH:
+        return f"is cut short, with {length:.0%} of its reference's length"
     if reference and _lacks_capitals(output, reference):
         return "is lower-cased, and its reference is not"
     return None
@@ -127,6 +131,12 @@ def _byte_runs(*text: str) -> Array:
     runs = np.lib.stride_tricks.sliding_window_view(data, _RUN_BYTES)
     distinct: Array = np.unique(runs @ 256 ** np.arange(_RUN_BYTES), return_counts=True)[0]
     return distinct
+
+
+def _relative_length(output: Text, reference: Text) -> float:
+    """1 where there is too little text to tell."""
+    wanted = int(lengths(reference).sum())
+    return int(lengths(output).sum()) / wanted if wanted >= FEWEST_BYTE_RUNS else 1.0
 
 
 def _lacks_capitals(output: Text, reference: Text) -> bool:
