@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 import langcodes
@@ -54,6 +55,44 @@ def parse_language(code: str) -> str:
     if not language or not _is_known(language):
         raise InputError(f"{code!r} is not a language code. Use ISO 639, such as 'de' or 'deu'.")
     return language
+
+
+def stated_language(code: str | None) -> str | None:
+    """The language that a file states; None for no code, or one such as 'any' or 'x-default'."""
+    if not code or code.lower() in ("any", "all", "mul", "zxx"):
+        return None
+    try:
+        return parse_language(code)
+    except InputError:
+        return None
+
+
+def same_language(one: str, other: str) -> bool:
+    """Whether two codes are one language's, as 'no' and 'nb' are."""
+    return _FLORES_CODES.get(one, one) == _FLORES_CODES.get(other, other)
+
+
+def language_named(name: str) -> str | None:
+    """The two-letter code for a language's English name.
+
+    >>> language_named("german")
+    'de'
+    """
+    return _codes_by_name().get(name.lower())
+
+
+@cache
+def _codes_by_name() -> dict[str, str]:
+    from langcodes.registry_parser import parse_registry
+
+    # The registry starts with the two-letter codes.
+    entries = takewhile(lambda entry: len(entry["Subtag"]) == 2, parse_registry())
+    return {
+        name.partition(" (")[0].removeprefix("Modern ").lower(): parse_language(entry["Subtag"])
+        for entry in entries
+        for name in entry["Description"]
+        if "Deprecated" not in entry
+    }
 
 
 def _is_known(language: str) -> bool:

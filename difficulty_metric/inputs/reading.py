@@ -1,45 +1,130 @@
 """Read a text or a score file, in whichever format a reader recognises."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from difficulty_metric.errors import InputError
-from difficulty_metric.inputs.files import InputFile, display_name, split_field
+from difficulty_metric.inputs.files import InputFile, display_name
+from difficulty_metric.inputs.markup import without_markup
 from difficulty_metric.inputs.readers import ScoreReader, TextReader, find_reader
 from difficulty_metric.inputs.scores import Scores
 from difficulty_metric.inputs.segments import check_same_length, within_limit
+from difficulty_metric.inputs.stated_languages import Languages
+from difficulty_metric.inputs.structured import StructuredFile
+from difficulty_metric.inputs.units import Contents, Field, Role
 from difficulty_metric.storage import StrPath
+
+_UNITS_READ_AHEAD = 1000
+"""Enough to show a file's source. Its first MT or reference may come anywhere."""
+
+
+class Segment(NamedTuple):
+    """A segment, and where its file has it. Plain text has neither ids nor documents."""
+
+    text: str
+    id: str | None = None
+    """The file's own id for it, or else its row in a table or its place among the units."""
+    document: str | None = None
+
+
+@dataclass
+class SegmentStream:
+    """A text that is read as it is iterated over, once."""
+
+    segments: Iterator[Segment]
+    pair: str | None
+    """As given or as the file states it, such as 'en-de'. It may be the source language alone."""
+    notes: list[str] = field(default_factory=list)
+    """What was skipped or is missing. It is complete once all segments are read."""
+
+    def __iter__(self) -> Iterator[Segment]:
+        return self.segments
+
+
+def stream_segments(
+    path: StrPath, role: str | None = "source", pair: str | None = None, encoding: str = "utf-8"
+) -> SegmentStream:
+    """The segments of a file, a .gz file, '-' or FILE:FIELD, with their ids and documents.
+
+    `role` is 'source', 'reference' or 'output', and picks the field where it leaves no doubt.
+    `pair` may be a source language alone; a file that states other languages is refused.
+    """
+    languages = Languages.given(pair)
+    file = InputFile.named(path, encoding)
+    contents = find_reader(TextReader, file).read(file)
+    if not isinstance(contents, Contents):
+        return SegmentStream(map(Segment, contents), str(languages) or None)
+
+    own_role = _as_role(role)
+    ahead = _UNITS_READ_AHEAD if own_role is Role.SOURCE else None
+    structured = StructuredFile(file, contents, ahead)
+    side = structured.choose(file.field, own_role, languages, [])
+    if own_role is Role.SOURCE:
+        if len(others := structured.other_languages(languages.source)) == 1:
+            languages.state(Role.OUTPUT, others[0], str(file))
+    elif structured.source:
+        languages.source = languages.source or structured.source.language
+    notes = [f"{file} {side.note}"] if side.note else []
+    stated = str(languages) if languages.source else None
+    return SegmentStream(_segments(structured, side, own_role, notes), stated, notes)
+
+
+def _as_role(role: str | None) -> Role | None:
+    if role is not None and role not in list(Role):
+        raise InputError(f"The role is 'source', 'reference' or 'output', not {role!r}.")
+    return Role(role) if role else None
+
+
+def _segments(
+    file: StructuredFile, side: Field, role: Role | None, notes: list[str]
+) -> Iterator[Segment]:
+    """A unit that lacks this side gives an empty segment, so that a file's sides stay aligned."""
+    given = skipped = absent = 0
+    for unit in file.units():
+        if not unit.translate:
+            skipped += unit.has_text
+            continue
+        text = file.text(unit, side)
+        given += 1
+        absent += text is None
+        text = without_markup(text or "") if file.contents.has_markup else text or ""
+        yield Segment(text, unit.id or str(unit.number), unit.document)
+    if not given:
+        raise InputError(f"{file.name} has nothing to translate: all of it is locked or is tags.")
+    if skipped:
+        notes.append(f"Segments of {file.name} that are not to be translated, skipped: {skipped}.")
+    if absent:
+        notes.append(f"Segments of {file.name} with no {side.name}, read as empty: {absent}.")
 
 
 def iter_segments(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
-    """The segments of a file, a .gz file, '-' or FILE:FIELD, one at a time."""
-    path, field = split_field(path)
-    return _segments_of(InputFile(path, encoding, field))
+    """The text of each segment of a source."""
+    return (segment.text for segment in stream_segments(path, encoding=encoding))
 
 
-def _segments_of(file: InputFile) -> Iterator[str]:
-    reader = find_reader(TextReader, file)
-    segments = reader.read(file)
-    if file.field and not reader.has_fields:
-        raise InputError(
-            f"{file} has no field {file.field!r}: only JSONL and fairseq's output have."
-        )
-    return segments
+def read_lines(
+    path: StrPath, encoding: str = "utf-8", *, role: str | None = None, pair: str | None = None
+) -> list[str]:
+    """The text of all segments of a file, a .gz file, '-' or FILE:FIELD."""
+    stream = stream_segments(path, role, pair, encoding)
+    return within_limit((segment.text for segment in stream), display_name(path))
 
 
 def read_lines_with_columns(path: StrPath, encoding: str = "utf-8") -> list[str]:
     """As `read_lines`, where each line may hold several systems' segments between tabs."""
     file = InputFile(path, encoding, may_have_columns=True)
-    return within_limit(_segments_of(file), display_name(path))
+    contents = find_reader(TextReader, file).read(file)
+    if isinstance(contents, Contents):
+        structured = StructuredFile(file, contents, None)
+        side = structured.choose(None, Role.OUTPUT, Languages(), [])
+        contents = (segment.text for segment in _segments(structured, side, None, []))
+    return within_limit(contents, display_name(path))
 
 
 def read_verbatim(path: StrPath, encoding: str = "utf-8") -> list[str]:
     """All lines of a file that may have columns, such as document ids or several references."""
     return within_limit(InputFile(path, encoding).lines(), display_name(path))
-
-
-def read_lines(path: StrPath, encoding: str = "utf-8") -> list[str]:
-    """All segments of a file."""
-    return within_limit(iter_segments(path, encoding), display_name(path))
 
 
 def read_parallel(paths: Iterable[StrPath], encoding: str = "utf-8") -> list[list[str]]:

@@ -15,7 +15,7 @@ from difficulty_metric.features.tags import UNIVERSAL, Tokens, tag_texts
 from difficulty_metric.inputs.checks.excerpts import excerpt
 from difficulty_metric.inputs.checks.marks import check_no_marks
 from difficulty_metric.inputs.checks.stated_pair import check_language
-from difficulty_metric.inputs.files import iter_lines
+from difficulty_metric.inputs.files import InputFile
 from difficulty_metric.inputs.segments import as_segments
 from difficulty_metric.languages import parse_language
 from difficulty_metric.storage import DATA, StrPath, digest, write_whole
@@ -101,7 +101,7 @@ def fit_tag_model(
 
 def load_tag_model(path: StrPath) -> TagModel:
     """A model that `TagModel.save` wrote."""
-    content, version = "\n".join(iter_lines(path, limit=_MAX_LINE)), None
+    content, version = "\n".join(InputFile(path).lines_up_to(_MAX_LINE)), None
     try:
         data = json.loads(content)
         if (version := data["format"]) == FORMAT and (model := _parsed(data)).key == data["key"]:

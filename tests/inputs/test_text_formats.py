@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import zipfile
 
 import pytest
 from samples import demo
@@ -51,7 +50,7 @@ def test_jsonl_gives_its_only_text_or_the_named_field(write):
     assert read_lines(f"{path}:translation.de") == TEXT
     with pytest.raises(InputError, match=r"FILE:FIELD, such as .*two:translation\.de"):
         read_lines(path)
-    with pytest.raises(InputError, match=r"line 1: .* no text in the field 'fr'"):
+    with pytest.raises(InputError, match=r"no field 'fr'. It has translation.en"):
         read_lines(f"{path}:fr")
     with pytest.raises(InputError, match=r"line 5: .* not JSON"):
         read_lines(write("cut", [*map(json.dumps, rows), '{"mt": "x']))
@@ -81,10 +80,7 @@ def as_csv(rows):
 @pytest.mark.parametrize(
     ("name", "lines", "format_name"),
     [
-        ("a", ["<?xml version='1.0'?>", '<dataset id="x">', "<seg id='1'>Hi</seg>"], "WMT XML"),
-        ("a", ["<!-- mine -->", '<xliff version="2.0">', "</xliff>"], "XLIFF"),
-        ("a", ['<?xml version="1.0"?><!DOCTYPE tmx><tmx version="1.4"></tmx>'], "TMX"),
-        ("a.tmx", ["\0 as in UTF-16"], "TMX"),
+        ("a", ["<?xml version='1.0'?>", "<resources>", "<string>Hi</string>"], "XML"),
         ("a", json.dumps([{"mt": s} for s in TEXT], indent=1).split("\n"), "JSON"),
         ("a", [json.dumps(TEXT)], "JSON"),
         ("a", as_csv([("source", "Target text"), *zip(TEXT, TEXT, strict=True)]), "a table"),
@@ -94,7 +90,7 @@ def as_csv(rows):
     ],
 )
 def test_other_formats_are_refused_by_name(write, name, lines, format_name):
-    with pytest.raises(InputError, match=f"{name} is {format_name}, not plain text"):
+    with pytest.raises(InputError, match=f"{name} is {format_name}"):
         read_lines(write(name, lines))
 
 
@@ -148,13 +144,6 @@ def test_every_segment_may_hold_a_tab(write, with_tab, name):
 def test_sentences_between_tabs_stay_text(write):
     lines = list(map("\t".join, zip(demo("manual.en"), demo("posts.en"), strict=True)))
     assert read_lines(write("text.txt", lines)) == lines
-
-
-def test_a_workbook_is_refused_by_name_whatever_it_is_called(tmp_path):
-    with zipfile.ZipFile(tmp_path / "book", "w") as archive:
-        archive.writestr("xl/workbook.xml", "<workbook/>")
-    with pytest.raises(InputError, match="book is an XLSX spreadsheet"):
-        read_lines(tmp_path / "book")
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,14 @@ from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.files import InputFile
 from difficulty_metric.inputs.runs import Run
 from difficulty_metric.inputs.scores import Scores
+from difficulty_metric.inputs.units import Contents
 
 READERS = [
     # Texts
     "difficulty_metric.inputs.readers.spreadsheet",
+    "difficulty_metric.inputs.readers.xliff",
+    "difficulty_metric.inputs.readers.tmx",
+    "difficulty_metric.inputs.readers.wmt_xml",
     "difficulty_metric.inputs.readers.sgml",
     "difficulty_metric.inputs.readers.xml_document",
     "difficulty_metric.inputs.readers.fairseq",
@@ -42,10 +46,8 @@ class Reader:
 
 @dataclass(frozen=True)
 class TextReader(Reader):
-    read: Callable[[InputFile], Iterator[str]]
-    """The file's segments."""
-    has_fields: bool = False
-    """Whether the format holds several texts, of which FILE:FIELD names one."""
+    read: Callable[[InputFile], Iterator[str] | Contents]
+    """The file's segments, or its units if the format has fields, ids or documents."""
 
 
 @dataclass(frozen=True)
@@ -91,8 +93,8 @@ def any_file(file: InputFile) -> bool:
 def not_plain_text(file: InputFile, format_name: str) -> InputError:
     """The error for a format that is recognised but not read."""
     return InputError(
-        f"{file} is {format_name}, not plain text. Save the text that you want to use in a file "
-        "of its own, one segment a line."
+        f"{file} is {format_name}, not plain text. Give a file with one segment a line, or XLIFF, "
+        "TMX, XLSX, CSV, TSV, JSONL, or WMT's XML or SGML."
     )
 
 

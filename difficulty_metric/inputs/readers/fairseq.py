@@ -2,14 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.files import InputFile
 from difficulty_metric.inputs.readers import TextReader
-
-KINDS = "DHTS"
-"""In order of preference: the detokenized output, the output, the reference and the source."""
+from difficulty_metric.inputs.units import Absence, Contents, Field, Role, Unit, keys_of
 
 _LINE = re.compile(r"(?:([DH])-(\d{1,9})\t\S+(?:\t|$)|([TS])-(\d{1,9})\t)(.*)", re.DOTALL)
 
@@ -19,26 +16,23 @@ def recognises(file: InputFile) -> bool:
     return sum(bool(_LINE.match(line)) for line in file.head) > len(file.head) / 10
 
 
-def read(file: InputFile) -> Iterator[str]:
-    """The best output for each segment, or the lines of the kind that the field names."""
-    texts: dict[str, dict[int, str]] = defaultdict(dict)
-    segment_count = 0
+def read(file: InputFile) -> Contents:
+    """A field for each kind of line, with the best of a segment's outputs."""
+    texts: dict[int, dict[str, str]] = defaultdict(dict)
     for match in filter(None, map(_LINE.match, file.lines())):
-        kind = match[1] or match[3]
-        number = int(match[2] or match[4])
-        texts[kind].setdefault(number, match[5])
-        segment_count = max(segment_count, number + 1)
-    kinds = [kind for kind in KINDS if kind in texts]
-    kind = file.field or kinds[0]
-    if kind not in kinds:
-        raise InputError(f"{file} is fairseq's output, with {', '.join(kinds)} but no {kind}.")
-    for number in range(segment_count):
-        if number not in texts[kind]:
+        texts[int(match[2] or match[4])].setdefault(match[1] or match[3], match[5])
+    units = [Unit(texts[number], number) for number in sorted(texts)]
+    kinds = keys_of(units)
+    output = "D" if "D" in kinds else "H"
+    for number, unit in enumerate(units):
+        if unit.number != number or (output in kinds and output not in unit.texts):
             raise InputError(
-                f"{file} is fairseq's output, but has no line {kind}-{number}. "
+                f"{file} is fairseq's output, but has no line {output}-{number}. "
                 "Translate every segment, and join the output of all shards."
             )
-    return (texts[kind][number] for number in range(segment_count))
+    roles = {"S": [Role.SOURCE], "T": [Role.REFERENCE], output: [Role.OUTPUT]}
+    fields = [Field(kind, roles.get(kind, ()), absence=Absence.DAMAGE) for kind in kinds]
+    return Contents("fairseq's output", iter(units), lambda _: fields, usual_role=Role.OUTPUT)
 
 
-READER = TextReader(recognises, read, has_fields=True)
+READER = TextReader(recognises, read)

@@ -1,16 +1,24 @@
-"""JSONL: a JSON object for each segment, with the text in one of its fields."""
+"""JSONL: a JSON object for each segment, with texts in its fields."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.column_names import DOCUMENT, ID, first_named
+from difficulty_metric.inputs.columns import column_field
 from difficulty_metric.inputs.files import InputFile
 from difficulty_metric.inputs.readers import TextReader
+from difficulty_metric.inputs.units import Absence, Contents, Field, Role, Unit, keys_of
+from difficulty_metric.languages import stated_language
 
 _OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:.*\}\s*$', re.DOTALL)
-_IDENTIFIER = re.compile(r"(?:.*[._])?id", re.IGNORECASE)
+_SOURCE_LANGUAGE = re.compile(r"(?:src|source)lang(?:uage)?")
+_TARGET_LANGUAGE = re.compile(r"(?:tgt|trg|target)lang(?:uage)?")
+_PAIR = re.compile(r"lp|(?:lang(?:uage)?)?pair")
 
 
 def recognises(file: InputFile) -> bool:
@@ -19,51 +27,68 @@ def recognises(file: InputFile) -> bool:
     return objects > len(lines) / 2 or file.suffix in (".jsonl", ".ndjson")
 
 
-def read(file: InputFile) -> Iterator[str]:
-    """The field that is named as FILE:FIELD, or else the only one that holds text."""
-    field = file.field
+def read(file: InputFile) -> Contents:
+    return Contents("JSONL", _units(file), lambda units: _fields(units, file))
+
+
+def _units(file: InputFile) -> Iterator[Unit]:
     for number, line in enumerate(file.lines(), 1):
         if not line.strip():
             continue
-        where = f"{file}, line {number}"
-        texts = _texts_by_field(line, where)
-        if file.field is None:
-            only = _only_field(file, texts)
-            field = only if field is None else field
-        if field not in texts:
+        try:
+            texts = dict(flattened(json.loads(line)))
+        except (ValueError, RecursionError) as error:
             raise InputError(
-                f"{where}: this JSONL has no text in the field {field!r}. "
-                f"It has text in: {', '.join(texts) or 'no field'}."
-            )
-        yield texts[field]
+                f"{file}, line {number}: the file is JSONL, but this line is not JSON."
+            ) from error
+        id_key, document_key = _id_keys(tuple(texts))
+        yield Unit(texts, number, texts.get(id_key), texts.get(document_key))
 
 
-def _texts_by_field(line: str, where: str) -> dict[str, str]:
-    try:
-        return dict(_texts(json.loads(line), ()))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{where}: the file is JSONL, but this line is not JSON.") from error
-
-
-def _texts(value: Any, keys: tuple[str, ...]) -> Iterator[tuple[str, str]]:
-    """Every string in a value, with the keys and positions that lead to it joined by dots."""
-    if isinstance(value, str):
-        yield ".".join(keys), value
-    elif isinstance(value, dict | list):
+def flattened(value: Any, keys: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
+    """Every value within, as text, under the keys and positions that lead to it joined by dots."""
+    if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _texts(item, (*keys, str(key)))
+            yield from flattened(item, (*keys, str(key)))
+    else:
+        yield ".".join(keys), "" if value is None else str(value)
 
 
-def _only_field(file: InputFile, texts: dict[str, str]) -> str:
-    fields = [field for field in texts if not _IDENTIFIER.fullmatch(field)]
-    if not fields:
-        raise InputError(f"{file} is JSONL, and has a line with no text in any field.")
-    if len(fields) > 1:
-        raise InputError(
-            f"{file} is JSONL with text in the fields {', '.join(fields)}. "
-            f"Name one as FILE:FIELD, such as {file}:{fields[-1]}."
-        )
-    return fields[0]
+@cache
+def _id_keys(keys: tuple[str, ...]) -> tuple[Any, Any]:
+    return first_named(ID, keys), first_named(DOCUMENT, keys)
 
 
-READER = TextReader(recognises, read, has_fields=True)
+def _fields(units: Sequence[Unit], file: InputFile) -> list[Field]:
+    keys = keys_of(units)
+    source, target = _stated_pair(units, keys, file)
+    fields = []
+    for key in keys:
+        field = column_field(key, units)
+        stated = source if Role.SOURCE in field.roles else target
+        language = field.language or (stated if field.roles else None)
+        fields.append(replace(field, language=language, absence=Absence.DAMAGE))
+    return fields
+
+
+def _stated_pair(units: Sequence[Unit], keys: list[str], file: InputFile) -> list[str | None]:
+    """From keys such as src_lang and tgt_lang, or lp."""
+
+    def only_value(pattern: re.Pattern[str]) -> str:
+        key = first_named(pattern, keys) or ""
+        values = sorted({unit.texts[key] for unit in units if unit.texts.get(key)})
+        if len(values) > 1:
+            raise InputError(
+                f"{file} has both {values[0]} and {values[1]} as its {key}. "
+                "Give each language pair a file of its own."
+            )
+        return "".join(values)
+
+    source, _, target = only_value(_PAIR).partition("-")
+    if "-" in target:
+        source = target = ""
+    codes = only_value(_SOURCE_LANGUAGE) or source, only_value(_TARGET_LANGUAGE) or target
+    return [stated_language(code) for code in codes]
+
+
+READER = TextReader(recognises, read)

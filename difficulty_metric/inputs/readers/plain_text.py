@@ -1,6 +1,20 @@
 """A text with one segment a line."""
 
+from collections.abc import Iterator
+
+from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.files import InputFile
 from difficulty_metric.inputs.readers import TextReader, any_file
+from difficulty_metric.inputs.segments import MAX_CHARACTERS, too_long
 
-READER = TextReader(any_file, InputFile.lines)
+
+def read(file: InputFile) -> Iterator[str]:
+    if file.field:
+        raise InputError(f"{file} is plain text, which has no field {file.field!r}.")
+    for number, line in enumerate(file.lines(), 1):
+        if len(line) > MAX_CHARACTERS:
+            raise too_long(f"{file}, line {number}", MAX_CHARACTERS)
+        yield line
+
+
+READER = TextReader(any_file, read)

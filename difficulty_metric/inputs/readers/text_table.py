@@ -1,18 +1,21 @@
-"""A CSV or TSV table given where a text is expected, which is refused by name."""
+"""A CSV or TSV table of texts, and what tells one from plain text."""
 
 import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
 
 from difficulty_metric.arrays import Array, lengths
 from difficulty_metric.inputs.checks.common_words import likeliest_language
+from difficulty_metric.inputs.column_names import is_known
+from difficulty_metric.inputs.columns import find_header, read_rows
+from difficulty_metric.inputs.delimited import BARS, iter_rows, table_lines
 from difficulty_metric.inputs.files import InputFile
-from difficulty_metric.inputs.readers import TextReader, not_plain_text
+from difficulty_metric.inputs.readers import TextReader
+from difficulty_metric.inputs.units import Contents
 
 FEWEST_ROWS = 3
 """One or two segments can look like a table by chance."""
@@ -35,39 +38,56 @@ _COLUMN = re.compile(
 )
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:[_-][A-Za-z]{2,4})?")
 _NUMBER_OR_ID = re.compile(r"[\w.:+-]{0,80}\d")
-_BARS = " ||| "
+_LONGEST_JUDGED = 100_000
 _NAME = re.compile(r"[\w-]*(?: [\w-]+)?")
 
 
 def recognises(file: InputFile) -> bool:
-    """Segments may hold tabs and commas, so regular columns alone do not make a table."""
-    if file.suffix == ".docs":  # An edition's domains and documents.
-        return False
-    if _regular([line.split(_BARS) for line in file.head]):
-        return True
-    for delimiter in "\t,;":
-        rows = _regular(_rows(file, delimiter))
+    return _delimiter(file) is not None
+
+
+def read(file: InputFile) -> Contents:
+    return read_rows(iter_rows(file, _delimiter(file) or ","), file, "a table")
+
+
+def _delimiter(file: InputFile) -> str | None:
+    """None for plain text. Segments may hold tabs and commas, so columns alone make no table."""
+    if file.suffix == ".docs" and not file.field:  # An edition's domains and documents.
+        return None
+    if _regular([line.split(BARS) for line in file.head]):
+        return BARS
+    is_declared = file.suffix in (".csv", ".tsv") or bool(file.field)
+    rows_by = {delimiter: _rows(file, delimiter) for delimiter in "\t,;"}
+    if is_declared:
+        for delimiter, rows in rows_by.items():
+            place = find_header(rows, file.field)
+            if place is not None and len(rows[place]) > 1:
+                return delimiter
+    for delimiter, every_row in rows_by.items():
+        rows = _regular(every_row)
         if not rows:
             continue
-        if file.suffix in (".csv", ".tsv") or _has_header(rows):
-            return True
+        if is_declared or _has_header(rows):
+            return delimiter
         is_expected = file.may_have_columns and delimiter == "\t"
         if not is_expected and (_is_parallel(rows) or (delimiter == "\t" and _has_ids(rows))):
-            return True
-    return False
-
-
-def refuse(file: InputFile) -> Iterator[str]:
-    raise not_plain_text(file, "a table")
+            return delimiter
+    first = file.head[0].strip('" ')
+    has_one_column = file.suffix in (".csv", ".tsv") and (
+        first == file.field or is_known(first) or _COLUMN.fullmatch(first)
+    )
+    return ("\t" if file.suffix == ".tsv" else ",") if has_one_column else None
 
 
 def _rows(file: InputFile, delimiter: str) -> list[list[str]]:
+    lines = list(table_lines(file.head, file))
     if delimiter == "\t":
-        return [line.split("\t") for line in file.head if line]
+        return [[cell.strip('"') for cell in line.split("\t")] for line in lines if line]
     if file.suffix == ".tsv":
         return []
     try:
-        return list(filter(None, csv.reader(file.head, delimiter=delimiter)))
+        starts = (line[:_LONGEST_JUDGED].replace("\r", " ") for line in lines)
+        return list(filter(None, csv.reader(starts, delimiter=delimiter, skipinitialspace=True)))
     except csv.Error:
         return []
 
@@ -122,4 +142,4 @@ def _end_in_punctuation(column: list[str]) -> Array:
     return np.array([unicodedata.category(last).startswith("P") for last in last_characters])
 
 
-READER = TextReader(recognises, refuse)
+READER = TextReader(recognises, read)

@@ -1,0 +1,1 @@
+"""The two versions of XLIFF, and what they share."""
