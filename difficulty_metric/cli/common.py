@@ -13,6 +13,10 @@ _OPTIONS: dict[str, tuple[list[str], dict[str, Any]]] = {
         ["-l", "--language-pair"],
         {"dest": "pair", "required": True, "help": "source and target language, such as en-de"},
     ),
+    "pair or stated": (
+        ["-l", "--language-pair"],
+        {"dest": "pair", "help": "such as en-de (default: the pair that the files state)"},
+    ),
     "estimator": (
         ["--estimator"],
         {

@@ -10,7 +10,7 @@ from difficulty_metric.inputs.markup import without_markup
 from difficulty_metric.inputs.readers import ScoreReader, TextReader, find_reader
 from difficulty_metric.inputs.scores import Scores
 from difficulty_metric.inputs.segments import check_same_length, within_limit
-from difficulty_metric.inputs.stated_languages import Languages
+from difficulty_metric.inputs.stated_languages import Languages, no_pair
 from difficulty_metric.inputs.structured import StructuredFile
 from difficulty_metric.inputs.units import Contents, Field, Role
 from difficulty_metric.storage import StrPath
@@ -40,6 +40,12 @@ class SegmentStream:
 
     def __iter__(self) -> Iterator[Segment]:
         return self.segments
+
+    def known_pair(self) -> str:
+        """`pair`, where it is needed."""
+        if self.pair is None:
+            raise no_pair()
+        return self.pair
 
 
 def stream_segments(

@@ -50,3 +50,8 @@ class Languages:
             raise InputError(
                 f"{file} states that the {side} language is '{language}', but {other}."
             )
+
+
+def no_pair() -> InputError:
+    """The error where neither the user nor a file states the languages."""
+    return InputError("Name the language pair with -l, such as -l en-de. No file states it.")
