@@ -9,6 +9,7 @@ from difficulty_metric.scoring.definition import Kind
 from difficulty_metric.training.collection import read_collection
 from difficulty_metric.training.data import TrainingData
 from difficulty_metric.training.fitting import fit_calibration
+from difficulty_metric.training.labels import read_labels
 from difficulty_metric.training.measuring import measure_collection, measure_editions
 from difficulty_metric.training.standard import measure_standard, readable_texts
 
@@ -36,6 +37,7 @@ class Calibrations:
     def measured(self, features):
         if features not in self._measured:
             training = measure_editions(self.pairs, None, features)
+            training.labels = read_labels(self.data / "remedy", self.pairs, training.testsets)
             for name, collection in self.collections.items():
                 training.extend(measure_collection(name, collection, None, features))
             self._measured[features] = training

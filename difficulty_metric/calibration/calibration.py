@@ -90,6 +90,8 @@ class Calibration:
     """The standard test set's name in the atlas; empty if it is the mean of the fitted ones."""
     texts: FittedTexts | None = field(default=None, metadata=stored.OPTIONAL)
     """The kinds of text that it was fitted on, if FLORES is its standard."""
+    error_growth: float = field(default=0.0, metadata=stored.OPTIONAL)
+    """A segment's expected error is exp(this * its difficulty); 0 if that was not fitted."""
 
     @cached_property
     def hash(self) -> str:

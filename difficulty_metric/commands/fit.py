@@ -20,6 +20,7 @@ from difficulty_metric.training.collection import is_collection, read_collection
 from difficulty_metric.training.corpus import corpus_of_runs
 from difficulty_metric.training.data import TrainingData
 from difficulty_metric.training.fitting import fit_calibration
+from difficulty_metric.training.labels import read_labels
 from difficulty_metric.training.measuring import (
     measure_collection,
     measure_corpus,
@@ -36,6 +37,7 @@ def fit(
     *,
     estimator: str = "surface",
     flores: StrPath | None = None,
+    labels: StrPath | None = None,
     probe: str | None = None,
     lower_is_better: Collection[str] = (),
     higher_is_better: Collection[str] = (),
@@ -45,7 +47,8 @@ def fit(
 
     Runs need their `pair`; for folders it picks one pair. `metrics` defaults to all that the data
     has. `probe` is a translation model whose slope and error are fitted too. `flores` is a folder
-    of FLORES-200 devtest, to make that the standard test set. Save with `result.calibration.save`.
+    of FLORES-200 devtest, to make that the standard test set. `labels` is a folder of a model's
+    scores of the editions' segments, for ranking segments. Save with `result.calibration.save`.
     """
     if estimator not in FEATURE_SETS:
         raise InputError(f"fit makes one of the estimators {', '.join(FEATURE_SETS)}.")
@@ -66,7 +69,7 @@ def fit(
 
     flores_texts = None if flores is None else readable_texts(Path(flores))
     folders = list(dict.fromkeys(path.resolve() for path in paths if path.is_dir()))
-    training = _measure_folders(folders, pair, names, estimator, encoding)
+    training = _measure_folders(folders, pair, names, estimator, encoding, labels)
     for corpus in corpora:
         training.extend(measure_corpus(corpus, estimator))
     standard = None
@@ -87,6 +90,7 @@ def _measure_folders(
     metrics: Sequence[str] | None,
     features: str,
     encoding: str,
+    labels: StrPath | None,
 ) -> TrainingData:
     def is_wanted(data: EditionPair) -> bool:
         return pair is None or data.pair == parse_pair(pair)
@@ -95,6 +99,8 @@ def _measure_folders(
     editions = [folder for folder in folders if folder not in collections]
     pairs = [data for folder in editions for data in read_edition(folder, encoding)]
     training = measure_editions(list(filter(is_wanted, pairs)), metrics, features)
+    if labels is not None:
+        training.labels = read_labels(Path(labels), pairs, training.testsets)
     for folder, collection in collections.items():
         wanted = [public for public in collection if is_wanted(public.data)]
         training.extend(measure_collection(folder.name, wanted, metrics, features))

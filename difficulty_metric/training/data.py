@@ -108,12 +108,20 @@ class TrainingData:
     groups: list[LinkedGroup] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What was assumed of the scores, or done to them."""
+    labels: list[LinkedGroup] = field(default_factory=list)
+    """Scores that only the head which ranks segments learns from."""
 
     @property
     def pairs(self) -> set[Pair]:
         return {measured.testset.pair for measured in self.testsets}
 
+    @property
+    def judged(self) -> list[LinkedGroup]:
+        """The groups of human scores of segments."""
+        return [g for g in self.groups if g.definition.kind is Kind.HUMAN and not g.is_public]
+
     def extend(self, other: "TrainingData") -> None:
         self.testsets += other.testsets
         self.groups += other.groups
         self.notes += other.notes
+        self.labels += other.labels

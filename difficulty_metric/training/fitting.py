@@ -18,7 +18,6 @@ from difficulty_metric.calibration.noise import Noise
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.sets import FEATURE_SETS
 from difficulty_metric.report.fit import FitResult, HeldOut
-from difficulty_metric.scoring.definition import Kind
 from difficulty_metric.training import heads
 from difficulty_metric.training.data import LinkedGroup, TrainingData
 from difficulty_metric.training.errors import fit_errors
@@ -30,6 +29,7 @@ from difficulty_metric.training.placing import Placing
 from difficulty_metric.training.predicting import Predictor
 from difficulty_metric.training.rounding import rounded
 from difficulty_metric.training.standard import StandardTestSet
+from difficulty_metric.training.triage import error_growth, make_triage_head
 from difficulty_metric.training.validation import CrossValidation, Validation
 from difficulty_metric.training.verdict import beats_not_adjusting
 
@@ -83,8 +83,9 @@ def fit_calibration(
 
     # Segments are ranked among those of whole test sets, and not among samples of public ones.
     ranked = [m for m in training.testsets if m not in samples] or training.testsets
-    if judged := [group for group in training.groups if group.definition.kind is Kind.HUMAN]:
-        calibration.heads[TRIAGE] = heads.make_triage_head(judged, ranked, only)
+    if training.judged:
+        calibration.heads[TRIAGE] = make_triage_head(training, ranked, only)
+        calibration.error_growth = error_growth(calibration.heads[TRIAGE], training.judged)
     source_only = [name for name, head in calibration.heads.items() if not head.reads_reference]
     calibration.triage = next(n for n in [TRIAGE, QUALITY, *source_only] if n in source_only)
     triage_head = calibration.heads[calibration.triage]

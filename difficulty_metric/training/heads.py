@@ -79,18 +79,6 @@ def with_standard(
     return placed
 
 
-def make_triage_head(
-    judged: Sequence[LinkedGroup], testsets: Sequence[MeasuredTestSet], only: FeatureFilter
-) -> Head:
-    """The mean of a fit to each rating scale, so that the one with most data does not decide."""
-    regressions = []
-    for metric in sorted({group.metric for group in judged}):
-        ranked = [_ranked(group) for group in judged if group.metric == metric]
-        regressions.append(make_regression(ranked, False, only, ranks_segments=True))
-    coefficients = np.mean([regression.coefficients() for regression in regressions], axis=0)
-    return make_head(regressions[0], coefficients, False, testsets)
-
-
 def percentiles(head: Head, testsets: Sequence[MeasuredTestSet]) -> dict[str, list[float]]:
     """Of minus the head's prediction. A source that several pairs share counts once."""
     by_language: dict[str, list[Array]] = defaultdict(list)
@@ -151,16 +139,3 @@ def _largest(gaps: Array) -> list[float]:
     sizes = np.abs(np.column_stack([gaps, gaps.sum(axis=1)]))
     largest: list[float] = rounded(sizes.max(axis=0).clip(LEAST_LARGEST_GAP))
     return largest
-
-
-def _ranked(group: LinkedGroup) -> LinkedGroup:
-    """The group with ranks for values, so that a few very poor segments count less."""
-    from scipy.stats import rankdata
-
-    values = np.concatenate([np.where(r.weights > 0, r.values, np.nan) for r in group.responses])
-    ranks = np.nan_to_num(rankdata(values, nan_policy="omit") / np.isfinite(values).sum())
-    responses = []
-    for response in group.responses:
-        own, ranks = np.split(ranks, [len(response.values)])
-        responses.append(replace(response, values=own, effect=response.weights @ own))
-    return replace(group, responses=responses)
