@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from difficulty_metric.arrays import Array, owners
+from difficulty_metric.scoring.key_table import KeyTable
 
 Tokens = tuple[Array, Array]
 """A text as flat token numbers, and the number of tokens in each segment."""
@@ -23,11 +24,11 @@ class NgramIndex:
     """The n-grams of each segment's references, with the highest count in any one reference.
 
     An n-gram's number is its rank among the pairs (number of its first n-1 tokens, last token),
-    and the empty n-gram's number is its segment. So each order is one sorted array to search.
+    and the empty n-gram's number is its segment. So each order is one table of keys.
     """
 
     def __init__(self, references: Sequence[Tokens], order: int) -> None:
-        self._orders: list[tuple[Array, Array, Array]] = []
+        self._orders: list[tuple[KeyTable, Array, Array]] = []
         parts = [_delimited(reference) for reference in references]
         tokens = np.concatenate([tokens for tokens, _ in parts])
         numbers = np.concatenate([segments for _, segments in parts])
@@ -43,7 +44,8 @@ class NgramIndex:
                 reference[ends] * len(keys) + numbers, minlength=len(parts) * len(keys)
             )
             segments = segments[keys >> _TOKEN_BITS]
-            self._orders.append((keys, counts.reshape(len(parts), -1).max(axis=0), segments))
+            allowed = counts.reshape(len(parts), -1).max(axis=0)
+            self._orders.append((KeyTable(keys), allowed, segments))
             ends = ends + 1
 
     def matches(self, hypothesis: Tokens, lines: Array) -> Array:
@@ -52,13 +54,9 @@ class NgramIndex:
         numbers, ends = lines[rows], np.arange(len(tokens))
         matches = np.zeros((len(lines), len(self._orders)), dtype=np.int64)
         for order, (keys, allowed, segments) in enumerate(self._orders):
-            if not len(keys):
-                break
-            wanted = numbers << _TOKEN_BITS | tokens[ends]
-            numbers = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-            known = keys[numbers] == wanted
-            numbers, ends = numbers[known], ends[known] + 1
-            clipped = np.minimum(np.bincount(numbers, minlength=len(keys)), allowed)
+            known, numbers = keys.find(numbers << _TOKEN_BITS | tokens.take(ends))
+            ends = ends.take(known) + 1
+            clipped = np.minimum(np.bincount(numbers, minlength=len(allowed)), allowed)
             matches[:, order] = np.bincount(segments, clipped, lines.max() + 1)[lines]
         return matches
 

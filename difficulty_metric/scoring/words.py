@@ -1,68 +1,103 @@
-"""The words that sacreBLEU's tokenizers find, with each distinct word tokenized only once."""
+"""The tokens that sacreBLEU's tokenizers find, with each distinct word tokenized only once.
 
-from collections.abc import Callable, Sequence
-from itertools import chain
-from typing import Any
+No rule of the 13a and zh tokenizers looks past a space, so they can go word by word.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import chain, count, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from difficulty_metric.arrays import lengths
+from difficulty_metric.arrays import lengths, owners, positions
+from difficulty_metric.inputs.segments import Text
 from difficulty_metric.scoring.ngrams import Tokens
 
 
-class _Memo(dict[Any, Any]):
-    """A dictionary that computes what it lacks."""
+class Vocabulary:
+    """Gives each distinct word a number, and keeps it between calls."""
 
-    def __init__(self, compute: Callable[[Any], Any]) -> None:
-        self._compute = compute
+    def __init__(self) -> None:
+        self.numbers: dict[Any, int] = defaultdict(count().__next__)
 
-    def __missing__(self, key: Any) -> Any:
-        value = self[key] = self._compute(key)
-        return value
-
-
-def word_numberer() -> Callable[[Sequence[Sequence[str]]], Tokens]:
-    """A function from segments' words to numbers, which keeps its vocabulary between calls."""
-    numbers: _Memo = _Memo(lambda _: len(numbers))
-
-    def number(rows: Sequence[Sequence[str]]) -> Tokens:
-        flat = map(numbers.__getitem__, chain.from_iterable(rows))
+    def __call__(self, rows: Sequence[Sequence[Hashable]]) -> Tokens:
+        flat = map(self.numbers.__getitem__, chain.from_iterable(rows))
         return np.fromiter(flat, dtype=np.int64), lengths(rows)
 
-    return number
+
+class _Whole(NamedTuple):
+    """A segment that must be tokenized at once, and so stands as one word."""
+
+    segment: str
 
 
-def splitter(bleu: Any) -> Callable[[str], list[str]]:
-    """A function from a segment to its tokens under this BLEU's settings.
+class _SpacedChinese(dict[int, str]):
+    """A table for `str.translate` that puts spaces around what the tokenizer calls Chinese."""
 
-    No rule of the 13a and zh tokenizers looks past a space, so they can go word by word.
-    """
-    prepare, tokenizer = bleu._preprocess_segment, bleu.tokenizer
+    def __init__(self, tokenizer: Any) -> None:
+        self._tokenizer = tokenizer
 
-    def whole(segment: str) -> list[str]:
-        tokens: list[str] = prepare(segment).split()
+    def __missing__(self, code: int) -> str:
+        is_chinese = self._tokenizer._is_chinese_char(chr(code))
+        spaced = self[code] = f" {chr(code)} " if is_chinese else chr(code)
+        return spaced
+
+
+class BleuTokens:
+    """From segments to the numbers of their tokens, under one BLEU's settings."""
+
+    def __init__(self, bleu: Any) -> None:
+        self._bleu = bleu
+        self._spaced = _SpacedChinese(bleu.tokenizer)
+        self._words = Vocabulary()
+        self._tokens = Vocabulary()
+        self._tokens_of_words = self._tokens([])
+
+    def __call__(self, segments: Text) -> Tokens:
+        signature = self._bleu.tokenizer_signature
+        if signature == "13a":
+            rows = list(map(self._words_13a, segments))
+        elif signature == "zh" and not self._bleu.lowercase:
+            rows = list(map(self._words_zh, segments))
+        else:
+            return self._tokens(list(map(self._tokenized, segments)))
+        words, word_counts = self._words(rows)
+        self._tokenize_new_words()
+        tokens, sizes = self._tokens_of_words
+        starts = np.cumsum(sizes) - sizes
+        widths = sizes[words]
+        token_counts = np.bincount(owners(word_counts), widths, len(rows)).astype(np.int64)
+        return tokens[np.repeat(starts[words], widths) + positions(widths)], token_counts
+
+    def _words_13a(self, segment: str) -> Sequence[Hashable]:
+        return [_Whole(segment)] if "\n" in segment else segment.split()
+
+    def _words_zh(self, segment: str) -> Sequence[Hashable]:
+        """Unlike 13a, it puts no space around a segment, so a stop at either end is special."""
+        text = segment.strip()
+        if text.startswith((".", ",")) or text.endswith((".", ",")):
+            return [_Whole(segment)]
+        return text.translate(self._spaced).split()
+
+    def _tokenize_new_words(self) -> None:
+        tokens, sizes = self._tokens_of_words
+        words = list(islice(self._words.numbers, len(sizes), None))
+        rows = {word: self._tokenized(word.segment) for word in words if isinstance(word, _Whole)}
+        rows |= self._tokenized_together([word for word in words if self._needs_rules(word)])
+        new_tokens, new_sizes = self._tokens([rows.get(word, (word,)) for word in words])
+        self._tokens_of_words = np.append(tokens, new_tokens), np.append(sizes, new_sizes)
+
+    def _needs_rules(self, word: Hashable) -> bool:
+        return isinstance(word, str) and (self._bleu.lowercase or not word.isalnum())
+
+    def _tokenized_together(self, words: list[str]) -> dict[Any, list[str]]:
+        """In one call, which is far faster. Tabs act as spaces, but cost the rules no work."""
+        divider = "\0" * (1 + "".join(words).count("\0"))
+        text = f"{divider}\t" + "".join(f"{word}\t{divider}\t" for word in words)
+        parts = self._bleu._preprocess_segment(text).split(divider)[1:-1]
+        return dict(zip(words, map(str.split, parts), strict=True))
+
+    def _tokenized(self, segment: str) -> list[str]:
+        tokens: list[str] = self._bleu._preprocess_segment(segment).split()
         return tokens
-
-    if bleu.tokenizer_signature == "13a":
-        words = _Memo(lambda word: word if word.isalnum() and not bleu.lowercase else prepare(word))
-        return lambda segment: (
-            whole(segment)
-            if "\n" in segment
-            else " ".join(map(words.__getitem__, segment.split())).split()
-        )
-    if bleu.tokenizer_signature != "zh" or bleu.lowercase:
-        return whole
-    rules = tokenizer._post_tokenizer
-    spaced = _Memo(lambda n: f" {chr(n)} " if tokenizer._is_chinese_char(chr(n)) else chr(n))
-    words = _Memo(lambda word: rules(f" {word} "))
-
-    def chinese(segment: str) -> list[str]:
-        """Unlike 13a, it puts no space around a segment, so the first and last word differ."""
-        text = segment.strip().translate(spaced)
-        if len(parts := text.split()) < 2:
-            return whole(segment)
-        first = rules(text[0] * text[0].isspace() + f"{parts[0]} ")
-        last = rules(f" {parts[-1]}" + text[-1] * text[-1].isspace())
-        return " ".join([first, *map(words.__getitem__, parts[1:-1]), last]).split()
-
-    return chinese

@@ -16,14 +16,14 @@ from difficulty_metric.scoring.options import preset
 from difficulty_metric.scoring.overlap import Counter, OverlapMetric
 from difficulty_metric.scoring.scales import RatioScale
 from difficulty_metric.scoring.subwords import SUBWORD_TOKENIZERS, SubwordTokenizer
-from difficulty_metric.scoring.words import splitter, word_numberer
+from difficulty_metric.scoring.words import BleuTokens
 
 
 class Bleu(OverlapMetric):
     """Columns: output length, reference length, matches by order, n-grams by order."""
 
     name = "bleu"
-    seconds_a_character = 2e-7
+    seconds_a_character = 8e-8
 
     @staticmethod
     def build_tool(language: str, settings: Settings) -> Any:
@@ -56,16 +56,15 @@ class Bleu(OverlapMetric):
         return None
 
     def counter(self, references: Sequence[Text]) -> Counter:
-        split = splitter(self.tool)
-        number_words = word_numberer()
+        tokenize = BleuTokens(self.tool)
         order = self.tool.max_ngram_order
-        numbered = [number_words(list(map(split, reference))) for reference in references]
+        numbered = [tokenize(reference) for reference in references]
         index = NgramIndex(numbered, order)
         # In ascending order, so that of two lengths that are equally close the shorter is taken.
         reference_sizes = np.sort(np.column_stack([sizes for _, sizes in numbered]))
 
         def count(segments: list[str], lines: Array) -> Array:
-            tokens, sizes = number_words(list(map(split, segments)))
+            tokens, sizes = tokenize(segments)
             closest = np.abs(reference_sizes[lines] - sizes[:, None]).argmin(axis=1)
             matches = index.matches((tokens, sizes), lines)
             totals = ngram_totals(sizes, order)

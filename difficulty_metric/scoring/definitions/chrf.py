@@ -14,14 +14,14 @@ from difficulty_metric.scoring.ngrams import NgramIndex, Tokens, ngram_totals
 from difficulty_metric.scoring.options import preset
 from difficulty_metric.scoring.overlap import Counter, OverlapMetric
 from difficulty_metric.scoring.scales import RatioScale
-from difficulty_metric.scoring.words import word_numberer
+from difficulty_metric.scoring.words import Vocabulary
 
 
 class Chrf(OverlapMetric):
     """Columns, for each order in turn: output n-grams, reference n-grams, matches."""
 
     name = "chrf"
-    seconds_a_character = 2e-7
+    seconds_a_character = 8e-8
 
     @staticmethod
     def build_tool(language: str, settings: Settings) -> Any:
@@ -42,7 +42,7 @@ class Chrf(OverlapMetric):
 
     def counter(self, references: Sequence[Text]) -> Counter:
         tool = self.tool
-        number_words = word_numberer()
+        number_words = Vocabulary()
         orders = [tool.char_order, tool.word_order] if tool.word_order else [tool.char_order]
 
         def characters_and_words(text: Text) -> list[Tokens]:
