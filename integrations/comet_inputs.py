@@ -8,14 +8,17 @@ from comet.cli import score as tool
 from sacrebleu.utils import get_reference_files, get_source_file
 
 from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.aligned import read_texts
 from difficulty_metric.inputs.checks.texts import check_texts
-from difficulty_metric.inputs.files import display_name
-from difficulty_metric.inputs.reading import read_parallel, read_verbatim
-from difficulty_metric.inputs.runs import Run, TestSet
-from difficulty_metric.inputs.segments import Text, check_same_length
+from difficulty_metric.inputs.files import files_of
+from difficulty_metric.inputs.runs import Run
+from difficulty_metric.inputs.segments import Text
+from difficulty_metric.inputs.stated_languages import no_pair
 from difficulty_metric.storage import check_writable, refuse_overwrite
 
 from .wrapping import anchor_files, hook_gone, replaced
+
+_TEXT_FLAGS = {"--sources", "--translations", "--references"}
 
 
 class _Parsed(Exception):
@@ -26,6 +29,12 @@ def parse_arguments(argv: list[str]) -> Any:
     """comet-score's arguments, by its own parser."""
 
     class Parser(tool.ArgumentParser):
+        def add_argument(self, *flags: str, **settings: Any) -> Any:
+            # Its own type wants a file of just that name, which FILE:FIELD is not.
+            if not _TEXT_FLAGS.isdisjoint(flags):
+                settings["type"] = str
+            return super().add_argument(*flags, **settings)
+
         def parse_args(self, *arguments: Any, **settings: Any) -> Any:
             raise _Parsed(super().parse_args(argv))
 
@@ -42,8 +51,8 @@ def read_runs(config: Any, ours: argparse.Namespace) -> tuple[list[Run], dict[st
     """A run for each output file, named as on the command line, and the anchors' outputs."""
     pair = ours.pair
     name = "the test set"
-    source = config.sources and config.sources.rel_path
-    references = [config.references.rel_path] if config.references else []
+    source = config.sources
+    references = [config.references] if config.references else []
     if config.sacrebleu_dataset:
         if source or references:
             raise InputError("Give a test set with -d, or files with -s and -r, but not both.")
@@ -54,30 +63,22 @@ def read_runs(config: Any, ours: argparse.Namespace) -> tuple[list[Run], dict[st
         except Exception as error:  # sacreBLEU raises plain Exception.
             raise InputError(f"-d takes TESTSET:PAIR, as sacreBLEU lists them: {error}") from error
         pair = pair or own_pair
-    if not (source and config.translations and pair):
-        raise InputError("Give the source with -s, outputs with -t, and the pair with -l.")
+    if not (source and config.translations):
+        raise InputError("Give the source with -s and outputs with -t.")
 
-    outputs = [file.rel_path for file in config.translations]
-    anchors = anchor_files(ours)
-    paths = [source, *outputs, *references, *anchors.values()]
+    outputs, anchors = config.translations, anchor_files(ours)
+    paths = [*outputs, *anchors.values()]
     if config.to_json:
         check_writable(config.to_json)
-    inputs = [*paths, ours.documents, config.model, ours.estimator, ours.atlas]
-    refuse_overwrite([config.to_json], filter(None, inputs))
-    texts = dict(zip(paths, read_parallel(paths, ours.encoding), strict=True))
-    source_name, documents = display_name(source), None
-    if ours.documents:
-        documents = read_verbatim(ours.documents, ours.encoding)
-        check_same_length({source_name: texts[source], display_name(ours.documents): documents})
-    testset = TestSet(
-        name,
-        texts[source],
-        [texts[path] for path in references],
-        documents,
-        references,
-        pair,
-        source_name=source_name,
+    inputs = [source, *references, *paths, ours.documents, config.model, ours.estimator, ours.atlas]
+    refuse_overwrite([config.to_json], files_of(inputs))
+    texts = read_texts(
+        source, references, paths, pair=pair, documents=ours.documents, encoding=ours.encoding
     )
+    if texts.languages.pair is None:
+        raise no_pair()
+    testset = texts.testset(name)
     check_texts([testset])
-    runs = [Run(path, testset, texts[path]) for path in outputs]
-    return runs, {system: texts[path] for system, path in anchors.items()}
+    by_path = dict(zip(paths, texts.outputs, strict=True))
+    runs = [Run(path, testset, by_path[path]) for path in outputs]
+    return runs, {system: by_path[path] for system, path in anchors.items()}

@@ -61,7 +61,7 @@ def run(argv: list[str]) -> None:
             metric = calibrated_name(config.model)
             scored = partial(_with_scores, records=of_all, metric=metric)
             notes += _print_adjusted(scored(runs), scored(anchors), scored(probes), metric, method)
-        notes += run_notes(runs)
+        notes += [*testset.notes, *run_notes(runs)]
         notes += [suspect.message for suspect in audit_reference(testset, outputs)]
         if ours.posteditese:
             from difficulty_metric.posteditese.measure import measure_testset

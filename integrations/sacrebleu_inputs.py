@@ -1,6 +1,7 @@
 """The arguments and texts of a sacreBLEU run with our flags, read and checked."""
 
 import argparse
+from collections import Counter
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
@@ -9,11 +10,13 @@ from sacrebleu import sacrebleu as tool
 from sacrebleu import utils
 
 from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.aligned import read_texts
 from difficulty_metric.inputs.checks.texts import check_texts
-from difficulty_metric.inputs.files import STDIN, display_name
-from difficulty_metric.inputs.reading import read_lines, read_lines_with_columns, read_verbatim
+from difficulty_metric.inputs.files import STDIN
+from difficulty_metric.inputs.reading import read_lines, read_verbatim
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.segments import Text, check_same_length, pick
+from difficulty_metric.inputs.sides import Lines, TextFiles
 
 from .wrapping import anchor_files, hook_gone, our_flags, replaced
 
@@ -62,7 +65,7 @@ def _check_arguments(args: argparse.Namespace) -> None:
         raise InputError("Add --adjust or --posteditese to say what the other flags are for.")
     if args.list or args.echo or args.download or args.citation:
         raise InputError("--list, --echo, --download and --citation score nothing. Run them alone.")
-    if not args.langpair:
+    if args.test_set and not args.langpair:
         raise InputError("Name the language pair with -l, such as -l en-de.")
     if bool(args.test_set) == bool(args.source):
         raise InputError("Give the source with --source, or a test set with -t, but not both.")
@@ -85,35 +88,27 @@ def is_paired(args: argparse.Namespace) -> bool:
 def read_inputs(args: argparse.Namespace) -> Inputs:
     """Every text, with the white space at the end of each segment taken off, as sacreBLEU does."""
     if args.test_set:
-        source_name = f"the source of {args.test_set}"
         source, references = _read_test_sets(args)
     else:
-        source_name = display_name(args.source)
-        source = read_lines(args.source, args.encoding)
-        references = _read_references(args)
-    outputs = _read_stdin(args) if args.input is None else _read_outputs(args)
-    documents = read_verbatim(args.documents, args.encoding) if args.documents else None
-
-    for name, text in [*references, *outputs.items(), (args.documents, documents)]:
-        if text is not None:
-            is_piped = args.input is None and name in outputs
-            check_same_length(
-                {source_name: source, display_name(STDIN if is_piped else name): text}
-            )
-    anchors: dict[str, Text] = {}
-    for system, path in anchor_files(args).items():
-        anchors[system] = _stripped(read_lines(path, args.encoding))
-        check_same_length({source_name: source, display_name(path): anchors[system]})
-    _check_systems(args, len(outputs))
-    testset = TestSet(
-        args.test_set or "the test set",
+        source, references = args.source, args.refs if args.num_refs == 1 else _columns(args)
+    paths, anchor_paths = _output_paths(args), anchor_files(args)
+    texts = read_texts(
         source,
-        [text for _, text in references],
-        documents,
-        [name for name, _ in references],
-        args.langpair,
-        source_name,
+        references,
+        [*paths, *anchor_paths.values()],
+        pair=args.langpair,
+        documents=args.documents,
+        files=TextFiles(args.encoding, stdin_has_columns=args.input is None),
     )
+    args.langpair = args.langpair or texts.pair
+    outputs: dict[str, Text] = dict(zip(paths, map(_stripped, texts.outputs), strict=False))
+    if args.input is None:
+        outputs = _piped_systems(texts.outputs[0], args)
+    of_anchors = map(_stripped, texts.outputs[len(paths) :])
+    anchors: dict[str, Text] = dict(zip(anchor_paths, of_anchors, strict=True))
+    _check_systems(args, len(outputs))
+    texts.references = list(map(_stripped, texts.references))
+    testset = texts.testset(args.test_set or "the test set")
     check_texts([testset])
     return Inputs(testset, outputs, anchors)
 
@@ -131,9 +126,8 @@ def _stripped(text: Text) -> list[str]:
     return [segment.rstrip() for segment in text]
 
 
-def _read_references(args: argparse.Namespace) -> list[tuple[str, Text]]:
-    if args.num_refs == 1:
-        return [(path, _stripped(read_lines(path, args.encoding))) for path in args.refs]
+def _columns(args: argparse.Namespace) -> list[Lines]:
+    """The references of --num-refs."""
     (path,) = args.refs
     lines = _stripped(read_verbatim(path, args.encoding))
     rows = [line.split("\t", args.num_refs - 1) for line in lines]
@@ -141,10 +135,10 @@ def _read_references(args: argparse.Namespace) -> list[tuple[str, Text]]:
         if len(row) != args.num_refs:
             raise InputError(f"{path}, line {number}: {len(row)} references, not {args.num_refs}.")
     columns = zip(*rows, strict=True)
-    return [(f"column {number} of {path}", column) for number, column in enumerate(columns, 1)]
+    return [Lines(f"column {number} of {path}", column) for number, column in enumerate(columns, 1)]
 
 
-def _read_test_sets(args: argparse.Namespace) -> tuple[Text, list[tuple[str, Text]]]:
+def _read_test_sets(args: argparse.Namespace) -> tuple[Lines, list[Lines]]:
     """The source and references of sacreBLEU's test sets, one after another."""
     source: list[str] = []
     references: list[list[str]] = []
@@ -167,24 +161,22 @@ def _read_test_sets(args: argparse.Namespace) -> tuple[Text, list[tuple[str, Tex
             text = read_lines(path)
             check_same_length({source_path: own_source, path: text})
             reference += _stripped(text)
-    return source, list(zip(paths, references, strict=True))
+    return Lines(f"the source of {args.test_set}", source), list(map(Lines, paths, references))
 
 
-def _read_outputs(args: argparse.Namespace) -> dict[str, Text]:
-    outputs: dict[str, Text] = {}
-    for path in args.input:
+def _output_paths(args: argparse.Namespace) -> list[str]:
+    if args.input is None:
+        return [STDIN]
+    for path, count in Counter(args.input).items():
         # A paired test's baseline is often given again by a wildcard.
         is_baseline = is_paired(args) and path == args.input[0]
-        if path in outputs and not is_baseline:
+        if count > 1 and not is_baseline:
             raise InputError(f"-i names {path} twice.")
-        if path not in outputs:
-            outputs[path] = _stripped(read_lines(path, args.encoding))
-    return outputs
+    return list(dict.fromkeys(args.input))
 
 
-def _read_stdin(args: argparse.Namespace) -> dict[str, Text]:
+def _piped_systems(lines: Text, args: argparse.Namespace) -> dict[str, Text]:
     """As in sacreBLEU, tabs divide systems, but only if every line has as many."""
-    lines = read_lines_with_columns(STDIN, args.encoding)
     rows = [line.split("\t") for line in lines]
     columns: list[Text] = []
     if len({len(row) for row in rows}) == 1:

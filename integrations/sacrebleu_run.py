@@ -55,7 +55,7 @@ def run() -> None:
         runs = [Run(name, inputs.testset, output) for name, output in inputs.outputs.items()]
         suspects = [suspect.message for suspect in audit_reference(inputs.testset, inputs.outputs)]
     of_metrics = [note for metric in metrics.adjusted for note in metric.notes]
-    print_notes([*run_notes(runs), *suspects, *of_metrics, *notes])
+    print_notes([*inputs.testset.notes, *run_notes(runs), *suspects, *of_metrics, *notes])
 
 
 class _Metrics(dict[str, Any]):

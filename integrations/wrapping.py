@@ -16,10 +16,11 @@ def our_flags(with_source: bool) -> argparse.ArgumentParser:
     group.add_argument("--adjust", action="store_true", help="add difficulty-adjusted scores")
     group.add_argument("--posteditese", action="store_true", help="add post-editese indicators")
     if with_source:
-        group.add_argument("--source", metavar="SRC", help="the source text, unless -t gives it")
+        group.add_argument(
+            "--source", metavar="SRC", help="the source, as FILE or FILE:FIELD, unless -t gives it"
+        )
     else:
-        group.add_argument("-l", "--language-pair", dest="pair", help="such as en-de")
-        add_options(group, "encoding")
+        add_options(group, "pair or stated", "encoding")
     group.add_argument(
         "--documents", metavar="FILE", help="a document id a line, for the intervals"
     )

@@ -7,6 +7,7 @@ from difficulty_metric.cli.common import add_options, new_parser, print_result
 from difficulty_metric.errors import InputError
 
 if TYPE_CHECKING:
+    from difficulty_metric.inputs.aligned import Texts
     from difficulty_metric.inputs.scores import Scores
     from difficulty_metric.report.study import Study
 
@@ -34,7 +35,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--original-only", action="store_true", help="leave out sources that are translations")
     add("--keep-paragraphs", action="store_true", help="keep segments of several sentences")
     add = parser.add_argument_group("your own files, instead of editions").add_argument
-    add("-s", "--source", metavar="SRC")
+    add("-s", "--source", metavar="SRC", help="a file or FILE:FIELD")
     add("--documents", metavar="FILE", help="a document id a line, for the intervals")
     add("--original-languages", metavar="FILE", help="a language code a line")
     add("--lower-is-better", action="store_true", help="as for TER or error counts")
@@ -72,41 +73,49 @@ def _of_editions(args: argparse.Namespace) -> "Study":
 
 def _of_files(args: argparse.Namespace) -> "Study":
     from difficulty_metric.commands.correlate import correlate
-    from difficulty_metric.inputs.files import display_name
-    from difficulty_metric.inputs.reading import read_lines, read_verbatim
-    from difficulty_metric.inputs.segments import check_same_length
+    from difficulty_metric.inputs.aligned import read_texts
 
-    if args.editions or len(args.pairs) != 1:
+    if args.editions or len(args.pairs) > 1:
         raise InputError("With --source, give one pair, such as -l en-de, and no edition.")
-    source, name = read_lines(args.source, args.encoding), display_name(args.source)
-    paths = [path for path in (args.documents, args.original_languages) if path is not None]
-    labels = {path: read_verbatim(path, args.encoding) for path in dict.fromkeys(paths)}
-    check_same_length({name: source} | {display_name(path): labels[path] for path in labels})
-    return correlate(
-        source,
-        _read_systems(args.scores, len(source), name, args.encoding),
-        args.pairs[0],
-        name=name,
-        documents=labels.get(args.documents),
-        original_languages=labels.get(args.original_languages),
+    texts = read_texts(
+        args.source,
+        pair=args.pairs[0] if args.pairs else None,
+        documents=args.documents,
+        labels=[args.original_languages] if args.original_languages else [],
+        encoding=args.encoding,
+    )
+    systems, are_errors = _read_systems(args.scores, texts, args.encoding)
+    study = correlate(
+        texts.source,
+        systems,
+        texts.pair,
+        name=texts.names[0],
+        documents=texts.documents,
+        original_languages=texts.labels[0] if texts.labels else None,
         original_only=args.original_only,
         single_sentences=not args.keep_paragraphs,
-        higher_is_better=not args.lower_is_better,
+        higher_is_better=not (args.lower_is_better or are_errors),
     )
+    study.notes += texts.notes
+    return study
 
 
-def _read_systems(paths: list[str], segments: int, source: str, encoding: str) -> "Scores":
+def _read_systems(paths: list[str], texts: "Texts", encoding: str) -> tuple["Scores", bool]:
+    """Each system's scores, and whether their format shows that lower is better."""
     from difficulty_metric.inputs.reading import read_scores
+    from difficulty_metric.inputs.scores import ErrorScores
 
     systems: Scores = {}
     files: dict[str, str] = {}
+    are_errors = True
     for path in paths:
-        scores = read_scores(path, segments, source, encoding)
+        scores = read_scores(path, texts.total, texts.names[0], encoding)
+        are_errors = are_errors and isinstance(scores, ErrorScores)
         scores = {name: v for name, v in scores.items() if any(score is not None for score in v)}
         if not scores:
             raise InputError(f"{path} holds no scores.")
         for name, values in scores.items():
             if (system := name or f"the system of {path}") in files:
                 raise InputError(f"{files[system]} and {path} both have scores for {system}.")
-            systems[system], files[system] = values, path
-    return systems
+            systems[system], files[system] = texts.kept(values), path
+    return systems, are_errors

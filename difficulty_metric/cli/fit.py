@@ -11,7 +11,9 @@ def main(argv: list[str]) -> None:
         "data", nargs="+", metavar="DATA", help="mt-metrics-eval folder, collection, runs table"
     )
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the calibration")
-    parser.add_argument("-l", "--language-pair", dest="pair", help="needed for a runs table")
+    parser.add_argument(
+        "-l", "--language-pair", dest="pair", help="of a runs table whose files do not state it"
+    )
     parser.add_argument("-m", "--metrics", nargs="+", help="default: all that the data has")
     parser.add_argument(
         "--estimator", default="surface", choices=["surface", "linguistic", "neural"]
@@ -31,7 +33,7 @@ def main(argv: list[str]) -> None:
     check_writable(args.output)
     refuse_overwrite([args.output], [*args.data, *filter(None, [args.flores])])
     for path in args.data:
-        if args.pair and os.path.isfile(path) and os.path.exists(args.output):
+        if os.path.isfile(path) and os.path.exists(args.output):
             listed = read_runs_and_paths(path, args.pair, encoding=args.encoding).paths
             refuse_overwrite([args.output], listed)
     with scheduler(args.scheduler):

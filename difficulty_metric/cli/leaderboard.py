@@ -21,7 +21,7 @@ def _parser() -> argparse.ArgumentParser:
         action="extend",
         default=[],
         metavar="PAIR",
-        help="such as en-de (default: every pair of the folders and of the tables' pair column)",
+        help="such as en-de (default: every pair that the folders, tables and files state)",
     )
     parser.add_argument(
         "-m",

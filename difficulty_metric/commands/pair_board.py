@@ -14,7 +14,7 @@ from difficulty_metric.evidence.observations import Trust
 from difficulty_metric.inputs.checks.broken import broken_runs
 from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.checks.texts import check_texts
-from difficulty_metric.inputs.runs import Run, TestSet, outputs_on, testsets_of
+from difficulty_metric.inputs.runs import Run, TestSet, outputs_on, reading_notes, testsets_of
 from difficulty_metric.posteditese.audit import audit_reference
 from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.export import reference_label
@@ -54,7 +54,7 @@ def pair_board(runs: Sequence[Run], options: Options) -> tuple[Leaderboard, list
     _check_panel_systems(runs, method)
     broken = broken_runs(runs)
     board = Leaderboard(str(testsets[0].pair), correction=options.correction)
-    board.notes += run_notes(runs, broken)
+    board.notes += [*reading_notes(runs), *run_notes(runs, broken)]
     if options.is_one_of_many:
         board.sources = {testset.name: source_key(testset, method.atlas) for testset in testsets}
 

@@ -62,6 +62,9 @@ class Fields:
         if role is None:
             return free
         by_role = [field for field in free if role in field.roles]
+        if role is Role.REFERENCE:
+            # Beside a post-edit or a reference, a target is what was delivered for it.
+            by_role = [field for field in by_role if len(field.roles) == 1] or by_role
         by_language = [field for field in free if not field.roles and field.language]
         if language := languages.of(role):
             for fields in (by_role, by_language):

@@ -1,14 +1,16 @@
 """Read a text or a score file, in whichever format a reader recognises."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.files import InputFile, display_name
 from difficulty_metric.inputs.markup import without_markup
 from difficulty_metric.inputs.readers import ScoreReader, TextReader, find_reader
-from difficulty_metric.inputs.scores import Scores
+from difficulty_metric.inputs.scores import Scores, parse_score
 from difficulty_metric.inputs.segments import check_same_length, within_limit
 from difficulty_metric.inputs.stated_languages import Languages, no_pair
 from difficulty_metric.inputs.structured import StructuredFile
@@ -37,6 +39,8 @@ class SegmentStream:
     """As given or as the file states it, such as 'en-de'. It may be the source language alone."""
     notes: list[str] = field(default_factory=list)
     """What was skipped or is missing. It is complete once all segments are read."""
+    missing: int = 0
+    """How many segments so far are empty only because their unit lacks this side."""
 
     def __iter__(self) -> Iterator[Segment]:
         return self.segments
@@ -66,14 +70,13 @@ def stream_segments(
     ahead = _UNITS_READ_AHEAD if own_role is Role.SOURCE else None
     structured = StructuredFile(file, contents, ahead)
     side = structured.choose(file.field, own_role, languages, [])
-    if own_role is Role.SOURCE:
-        if len(others := structured.other_languages(languages.source)) == 1:
-            languages.state(Role.OUTPUT, others[0], str(file))
-    elif structured.source:
-        languages.source = languages.source or structured.source.language
-    notes = [f"{file} {side.note}"] if side.note else []
-    stated = str(languages) if languages.source else None
-    return SegmentStream(_segments(structured, side, own_role, notes), stated, notes)
+    if own_role is not Role.SOURCE:
+        languages.source = languages.source or structured.source_language
+    elif languages.source and len(others := structured.other_languages(languages.source)) == 1:
+        languages.state(Role.OUTPUT, others[0], str(file))
+    stream = SegmentStream(iter(()), str(languages) if languages.source else None)
+    stream.segments = _segments(structured, side, stream)
+    return stream
 
 
 def _as_role(role: str | None) -> Role | None:
@@ -82,31 +85,27 @@ def _as_role(role: str | None) -> Role | None:
     return Role(role) if role else None
 
 
-def _segments(
-    file: StructuredFile, side: Field, role: Role | None, notes: list[str]
-) -> Iterator[Segment]:
+def _segments(file: StructuredFile, side: Field, stream: SegmentStream) -> Iterator[Segment]:
     """A unit that lacks this side gives an empty segment, so that a file's sides stay aligned."""
-    given = skipped = absent = 0
+    given = skipped = 0
     for unit in file.units():
         if not unit.translate:
             skipped += unit.has_text
             continue
         text = file.text(unit, side)
         given += 1
-        absent += text is None
+        stream.missing += text is None
         text = without_markup(text or "") if file.contents.has_markup else text or ""
-        yield Segment(text, unit.id or str(unit.number), unit.document)
+        yield Segment(text, unit.label, unit.document)
     if not given:
-        raise InputError(f"{file.name} has nothing to translate: all of it is locked or is tags.")
-    if skipped:
-        notes.append(f"Segments of {file.name} that are not to be translated, skipped: {skipped}.")
-    if absent:
-        notes.append(f"Segments of {file.name} with no {side.name}, read as empty: {absent}.")
-
-
-def iter_segments(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
-    """The text of each segment of a source."""
-    return (segment.text for segment in stream_segments(path, encoding=encoding))
+        raise file.nothing_to_translate()
+    stream.notes += file.skipped_notes(skipped)
+    if side.note:
+        stream.notes.append(f"{file.name} {side.note}")
+    if stream.missing:
+        stream.notes.append(
+            f"Segments that have no {side.name} in {file.name} are empty: {stream.missing:,}."
+        )
 
 
 def read_lines(
@@ -114,18 +113,14 @@ def read_lines(
 ) -> list[str]:
     """The text of all segments of a file, a .gz file, '-' or FILE:FIELD."""
     stream = stream_segments(path, role, pair, encoding)
-    return within_limit((segment.text for segment in stream), display_name(path))
-
-
-def read_lines_with_columns(path: StrPath, encoding: str = "utf-8") -> list[str]:
-    """As `read_lines`, where each line may hold several systems' segments between tabs."""
-    file = InputFile(path, encoding, may_have_columns=True)
-    contents = find_reader(TextReader, file).read(file)
-    if isinstance(contents, Contents):
-        structured = StructuredFile(file, contents, None)
-        side = structured.choose(None, Role.OUTPUT, Languages(), [])
-        contents = (segment.text for segment in _segments(structured, side, None, []))
-    return within_limit(contents, display_name(path))
+    lines = within_limit(map(attrgetter("text"), stream), display_name(path))
+    if stream.missing:
+        warnings.warn(
+            f"{path} lacks {stream.missing:,} of its {len(lines):,} segments, which are read as "
+            "empty and would lower a score. read_texts leaves them out of every text.",
+            stacklevel=2,
+        )
+    return lines
 
 
 def read_verbatim(path: StrPath, encoding: str = "utf-8") -> list[str]:
@@ -143,8 +138,12 @@ def read_parallel(paths: Iterable[StrPath], encoding: str = "utf-8") -> list[lis
 
 def read_scores(path: StrPath, segments: int, source: str, encoding: str = "utf-8") -> Scores:
     """Each system's scores for a test set of `segments` lines, whose source is called `source`."""
-    file = InputFile(path, encoding)
-    scores = find_reader(ScoreReader, file).read(file, segments)
+    file = InputFile.named(path, encoding)
+    if file.field:
+        cells = stream_segments(path, None, encoding=encoding)
+        scores = {"": [parse_score(cell.text, f"{path}, segment {cell.id}") for cell in cells]}
+    else:
+        scores = find_reader(ScoreReader, file).read(file, segments)
     for system, values in scores.items():
         if len(values) != segments:
             whose = f" for {system}" if system else ""

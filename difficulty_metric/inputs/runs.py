@@ -26,6 +26,7 @@ class TestSet:
     Without a `source`, it is the atlas's test set of that name, and its runs are published scores.
     Without a `pair`, it takes the one that `leaderboard` or `fit` is given. Where one of several
     references is blank or None, that segment has one fewer. The names are for messages.
+    `ids` are the segments' ids in their file, and `notes` say what was left out in reading it.
     """
 
     __test__ = False
@@ -39,7 +40,12 @@ class TestSet:
         reference_names: Sequence[str] = (),
         pair: str | Pair = UNKNOWN_PAIR,
         source_name: str = "",
+        *,
+        ids: Sequence[str] | None = None,
+        notes: Sequence[str] = (),
     ) -> None:
+        self.ids = ids
+        self.notes = notes
         self.name = name
         self.source_name = source_name or f"the source of {name}"
         self.pair = parse_pair(pair)
@@ -101,6 +107,8 @@ class TestSet:
             self.reference_names,
             self.pair,
             self.source_name,
+            ids=self.ids and pick(self.ids, lines),
+            notes=self.notes,
         )
 
 
@@ -170,6 +178,11 @@ class Run:
 def testsets_of(runs: Iterable[Run]) -> list[TestSet]:
     """The runs' test sets, each once, in order of first appearance."""
     return list(dict.fromkeys(run.testset for run in runs))
+
+
+def reading_notes(runs: Iterable[Run]) -> list[str]:
+    """What was left out of the runs' files."""
+    return [note for testset in testsets_of(runs) for note in testset.notes]
 
 
 def outputs_on(testset: TestSet, runs: Iterable[Run]) -> dict[str, Text]:

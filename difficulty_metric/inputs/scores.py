@@ -24,6 +24,10 @@ _OUTPUT_FILE = re.compile(
 """A file name that says what the file holds, and not whose it is."""
 
 
+class ErrorScores(Scores):
+    """Scores whose format shows that lower is better."""
+
+
 class Rating(NamedTuple):
     """One row of a file that numbers its segments, as it is written."""
 
@@ -77,6 +81,19 @@ def place_ratings(ratings: Iterable[Rating], file: InputFile, segments: int) -> 
         system: [fmean(by_line[line]) if line in by_line else None for line in range(segments)]
         for system, by_line in by_system.items()
     }
+
+
+def without_gaps(ratings: list[Rating], segments: int) -> list[Rating]:
+    """The ratings for a source that has only the rated segments, if it has just as many.
+
+    Google numbers its TED segments up to 606, and mt-metrics-eval keeps the 529 that are rated.
+    """
+    scored = [rating for rating in ratings if rating.score.lower() not in _UNSCORED]
+    numbers = {rating.segment for rating in scored}
+    if len(numbers) != segments or not all(map(str.isdecimal, numbers)) or "0" in numbers:
+        return ratings
+    lines = {number: str(line) for line, number in enumerate(sorted(numbers, key=int), 1)}
+    return [rating._replace(segment=lines[rating.segment]) for rating in scored]
 
 
 def _refuse_two_spellings(by_system: Mapping[str, Mapping[int, object]], file: InputFile) -> None:

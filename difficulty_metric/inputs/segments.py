@@ -4,7 +4,7 @@ import math
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from difficulty_metric.errors import InputError
 
@@ -12,6 +12,7 @@ MAX_CHARACTERS = 200_000
 MAX_SEGMENTS = 1_000_000
 
 Text = Sequence[str]
+Item = TypeVar("Item")
 
 
 class _Absent(str):
@@ -45,10 +46,15 @@ def check_same_length(texts: Mapping[str, Sized]) -> None:
     first, *others = texts
     for name in others:
         if len(texts[name]) != len(texts[first]):
-            raise InputError(
-                f"{name} has {len(texts[name])} lines but {first} has {len(texts[first])}. "
-                "They must hold the same segments, one a line, with LF or CRLF line ends."
-            )
+            raise different_lengths(name, len(texts[name]), first, len(texts[first]))
+
+
+def different_lengths(name: str, count: int, other_name: str, other_count: int) -> InputError:
+    """The error for two texts that should be parallel."""
+    return InputError(
+        f"{name} has {count} lines but {other_name} has {other_count}. "
+        "They must hold the same segments, one a line, with LF or CRLF line ends."
+    )
 
 
 def checked_segments(text: Any, name: str) -> Iterator[str]:
@@ -111,7 +117,7 @@ def _none_as_absent(segment: Any) -> Any:
     return ABSENT if is_none else segment
 
 
-def within_limit(stream: Iterable[str], name: str) -> list[str]:
+def within_limit(stream: Iterable[Item], name: str) -> list[Item]:
     """A stream of segments as a list. One that is too long is refused before its end is read."""
     segments = list(islice(stream, MAX_SEGMENTS + 1))
     if len(segments) > MAX_SEGMENTS:

@@ -34,6 +34,11 @@ class Unit(NamedTuple):
     """Whether the file shows that its target is still unconfirmed MT."""
 
     @property
+    def label(self) -> str:
+        """What a user can find it by."""
+        return self.id or str(self.number)
+
+    @property
     def has_text(self) -> bool:
         """False for a blank row, or a unit that only holds a document's structure."""
         return any(without_markup(text).strip() for text in self.texts.values())
@@ -82,6 +87,8 @@ class Contents:
     """The fields, judging by the units that have been read."""
     has_markup: bool = False
     """Whether it is a localisation format, whose tags and placeholders are not text."""
+    is_preprocessed: bool = False
+    """Whether its source is as a model got it, so that it may differ from other copies."""
     usual_role: Role | None = None
     """The role to read it in, where the caller has none."""
     pair: tuple[str | None, str | None] = (None, None)

@@ -26,8 +26,10 @@ READERS = [
     "difficulty_metric.inputs.readers.text_table",
     "difficulty_metric.inputs.readers.plain_text",
     # Segment scores
+    "difficulty_metric.inputs.readers.metricx_jsonl",
     "difficulty_metric.inputs.readers.comet_json",
     "difficulty_metric.inputs.readers.comet_printed",
+    "difficulty_metric.inputs.readers.mqm_ratings",
     "difficulty_metric.inputs.readers.spaced_ratings",
     "difficulty_metric.inputs.readers.score_table",
     "difficulty_metric.inputs.readers.plain_scores",

@@ -32,7 +32,13 @@ def read(file: InputFile) -> Contents:
             )
     roles = {"S": [Role.SOURCE], "T": [Role.REFERENCE], output: [Role.OUTPUT]}
     fields = [Field(kind, roles.get(kind, ()), absence=Absence.DAMAGE) for kind in kinds]
-    return Contents("fairseq's output", iter(units), lambda _: fields, usual_role=Role.OUTPUT)
+    return Contents(
+        "fairseq's output",
+        iter(units),
+        lambda _: fields,
+        is_preprocessed=True,
+        usual_role=Role.OUTPUT,
+    )
 
 
 READER = TextReader(recognises, read)

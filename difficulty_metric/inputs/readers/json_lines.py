@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -28,15 +28,16 @@ def recognises(file: InputFile) -> bool:
 
 
 def read(file: InputFile) -> Contents:
-    return Contents("JSONL", _units(file), lambda units: _fields(units, file))
+    return Contents("JSONL", units_of(file.lines(), file), lambda units: _fields(units, file))
 
 
-def _units(file: InputFile) -> Iterator[Unit]:
-    for number, line in enumerate(file.lines(), 1):
+def units_of(lines: Iterable[str], file: InputFile) -> Iterator[Unit]:
+    """Every value is kept as text, numbers too."""
+    for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
-            texts = dict(flattened(json.loads(line)))
+            texts = dict(_flattened(json.loads(line)))
         except (ValueError, RecursionError) as error:
             raise InputError(
                 f"{file}, line {number}: the file is JSONL, but this line is not JSON."
@@ -45,11 +46,11 @@ def _units(file: InputFile) -> Iterator[Unit]:
         yield Unit(texts, number, texts.get(id_key), texts.get(document_key))
 
 
-def flattened(value: Any, keys: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
+def _flattened(value: Any, keys: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
     """Every value within, as text, under the keys and positions that lead to it joined by dots."""
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from flattened(item, (*keys, str(key)))
+            yield from _flattened(item, (*keys, str(key)))
     else:
         yield ".".join(keys), "" if value is None else str(value)
 

@@ -3,18 +3,23 @@
 import os
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.aligned import Texts, read_texts
 from difficulty_metric.inputs.files import STDIN, InputFile, split_field
 from difficulty_metric.inputs.readers import RunsRead, RunsReader, RunsRequest, any_file
-from difficulty_metric.inputs.reading import read_lines, read_scores, read_verbatim
+from difficulty_metric.inputs.reading import read_scores
 from difficulty_metric.inputs.runs import Run, TestSet
 from difficulty_metric.inputs.scores import Scores, parse_score, scores_of
-from difficulty_metric.inputs.segments import check_same_length
+from difficulty_metric.inputs.sides import TextFiles
 from difficulty_metric.inputs.tables import Row, read_table
-from difficulty_metric.languages import Pair, parse_pair, parse_pairs
+from difficulty_metric.languages import UNKNOWN_PAIR, Pair, parse_pair, parse_pairs
 
 MAX_ROWS = 250_000
 _REQUIRED = ("system", "testset")
@@ -23,89 +28,110 @@ _NO = {"no", "n", "false", "0"}
 _NEEDS_SOURCE = re.compile(r"hypothesis|scores|documents|reference\d*")
 
 
+class _Wanted(NamedTuple):
+    """A test set, as the cells of its rows name it."""
+
+    name: str
+    pair: Pair | None
+    source: str
+    references: tuple[str, ...]
+    documents: str
+
+
 def read(file: InputFile, request: RunsRequest) -> RunsRead:
-    files = _ListedFiles(file)
     rows = read_table(file, _REQUIRED)
     if len(rows) > MAX_ROWS:
         raise InputError(f"{file} is past the limit of {MAX_ROWS:,} rows.")
-    wanted = parse_pairs(request.pairs)
-    runs = []
-    pairs = [_pair_of(row, wanted) for row in rows]
-    for row, pair in zip(rows, pairs, strict=True):
-        if pair in wanted or not wanted:
-            runs += _runs_of(row, pair, files)
-    return RunsRead(runs, files.paths, sorted(map(str, set(pairs))))
+    pairs = parse_pairs(request.pairs)
+    wanted = [_wanted_by(row, pairs) for row in rows]
+    files = _ListedFiles(file, zip(rows, wanted, strict=True))
+    runs, at_hand = [], set()
+    for row, testset in zip(rows, wanted, strict=True):
+        pair = testset.pair or files.stated_pair(testset, row)
+        at_hand.add(str(pair))
+        if pair in pairs or not pairs:
+            runs += _runs_of(row, testset, files)
+    return RunsRead(runs, files.paths, sorted(at_hand))
 
 
 class _ListedFiles:
     """The files that a table names. Each is read once, and `paths` lists them all."""
 
-    def __init__(self, table: InputFile) -> None:
+    def __init__(self, table: InputFile, rows: Iterable[tuple[Row, _Wanted]]) -> None:
         self.paths = [Path(table.path)]
         self._folder = Path() if table.path == STDIN else Path(table.path).parent
-        self._encoding = table.encoding
-        self.path = cache(self._find_path)
-        self.lines = cache(self._read_lines)
-        self.scores = cache(self._read_scores)
+        self._files = TextFiles(table.encoding)
+        # A test set's outputs are read together, so that they all have the same segments.
+        self._outputs: dict[_Wanted, dict[str, int]] = defaultdict(dict)
+        for row, wanted in rows:
+            if row["hypothesis"]:
+                places = self._outputs[wanted]
+                places.setdefault(row["hypothesis"], len(places))
+        self._path = cache(self._find_path)
+        self._texts = cache(self._read_texts)
+        self._all_scores = cache(self._read_scores)
         self.testset = cache(self._read_testset)
 
-    def text(self, cell: str, source: str) -> list[str]:
-        """A text that must be as long as its source."""
-        text = self.lines(self.path(cell))
-        source_text = self.lines(self.path(source))
-        check_same_length({str(self.path(source)): source_text, str(self.path(cell)): text})
-        return text
+    def stated_pair(self, wanted: _Wanted, row: Row) -> Pair:
+        if wanted.source:
+            _check_row(row)
+            if pair := self._texts(wanted).languages.pair:
+                return pair
+        raise InputError(
+            f"{row.where} has no language pair. Name one with -l, such as -l en-de, or fill in a "
+            "pair column."
+        )
+
+    def output(self, cell: str, wanted: _Wanted) -> list[str]:
+        return self._texts(wanted).outputs[self._outputs[wanted][cell]]
+
+    def scores(self, cell: str, system: str, wanted: _Wanted) -> list[float | None]:
+        path, texts = self._path(cell), self._texts(wanted)
+        by_system = self._all_scores(path, texts.total, texts.names[0])
+        return texts.kept(scores_of(system, by_system, path))
 
     def _find_path(self, cell: str) -> Path:
         path = self._folder / os.path.expanduser(cell)
-        # A table typed on Windows separates folders with backslashes.
-        return path if os.path.exists(path) else self._folder / cell.replace("\\", "/")
+        if not os.path.exists(split_field(path)[0]):
+            # A table typed on Windows separates folders with backslashes.
+            path = self._folder / cell.replace("\\", "/")
+        self.paths.append(Path(split_field(path)[0]))
+        return path
 
-    def _read_lines(self, path: Path) -> list[str]:
-        file, _ = split_field(path)
-        self.paths.append(Path(file))
-        return read_lines(path, self._encoding)
+    def _read_scores(self, path: Path, segments: int, source: str) -> Scores:
+        return read_scores(path, segments, source, self._files.encoding)
 
-    def _read_documents(self, path: Path, source: Path) -> list[str]:
-        self.paths.append(path)
-        documents = read_verbatim(path, self._encoding)
-        check_same_length({str(source): self.lines(source), str(path): documents})
-        return documents
-
-    def _read_scores(self, path: Path, source: Path) -> Scores:
-        self.paths.append(path)
-        return read_scores(path, len(self.lines(source)), str(source), self._encoding)
-
-    def _read_testset(
-        self, name: str, pair: Pair, source: str, references: tuple[str, ...], documents: str
-    ) -> TestSet:
-        if not source:
-            return TestSet(name, pair=pair)
-        return TestSet(
-            name,
-            self.lines(self.path(source)),
-            [self.text(reference, source) for reference in references],
-            self._read_documents(self.path(documents), self.path(source)) if documents else None,
-            references,
-            pair,
-            source,
+    def _read_texts(self, wanted: _Wanted) -> Texts:
+        return read_texts(
+            self._path(wanted.source),
+            [self._path(cell) for cell in wanted.references],
+            [self._path(cell) for cell in self._outputs[wanted]],
+            pair=wanted.pair,
+            documents=self._path(wanted.documents) if wanted.documents else None,
+            files=self._files,
         )
 
+    def _read_testset(self, wanted: _Wanted) -> TestSet:
+        if not wanted.source:
+            return TestSet(wanted.name, pair=wanted.pair or UNKNOWN_PAIR)
+        names = [wanted.source, *wanted.references]
+        return replace(self._texts(wanted), names=names).testset(wanted.name)
 
-def _runs_of(row: Row, pair: Pair, files: _ListedFiles) -> list[Run]:
+
+def _wanted_by(row: Row, pairs: list[Pair]) -> _Wanted:
+    columns = sorted(column for column in row if re.fullmatch(r"reference\d*", column))
+    references = tuple(row[column] for column in columns if row[column])
+    name = unicodedata.normalize("NFC", row["testset"])
+    return _Wanted(name, _pair_of(row, pairs), row["source"], references, row["documents"])
+
+
+def _runs_of(row: Row, wanted: _Wanted, files: _ListedFiles) -> list[Run]:
     """A row's scores and its output are a run each."""
     _check_row(row)
     system = unicodedata.normalize("NFC", row["system"])
-    name = unicodedata.normalize("NFC", row["testset"])
-    columns = sorted(column for column in row if re.fullmatch(r"reference\d*", column))
-    references = tuple(row[column] for column in columns if row[column])
-    testset = files.testset(name, pair, row["source"], references, row["documents"])
+    testset = files.testset(wanted)
     metric = row["metric"] or None
-
-    scores = None
-    if row["scores"]:
-        path = files.path(row["scores"])
-        scores = scores_of(system, files.scores(path, files.path(row["source"])), path)
+    scores = files.scores(row["scores"], system, wanted) if row["scores"] else None
     score = parse_score(row["score"], row.where)
 
     runs = []
@@ -116,7 +142,7 @@ def _runs_of(row: Row, pair: Pair, files: _ListedFiles) -> list[Run]:
             Run(system, testset, None, metric, scores, score, signature, row.where, is_anchor)
         )
     if row["hypothesis"]:
-        output = files.text(row["hypothesis"], row["source"])
+        output = files.output(row["hypothesis"], wanted)
         # Beside scores, the metric column names theirs and does not limit the output.
         runs.append(
             Run(
@@ -144,18 +170,14 @@ def _check_row(row: Row) -> None:
         )
 
 
-def _pair_of(row: Row, wanted: list[Pair]) -> Pair:
+def _pair_of(row: Row, wanted: list[Pair]) -> Pair | None:
+    """None where it is left to the row's files."""
     if stated := row["pair"] or row["languagepair"] or row["langpair"]:
         try:
             return parse_pair(stated)
         except InputError as error:
             raise InputError(f"{row.where}: {error}") from error
-    if len(wanted) != 1:
-        raise InputError(
-            f"{row.where} has no language pair. Name one with -l, such as -l en-de, or fill in a "
-            "pair column."
-        )
-    return wanted[0]
+    return wanted[0] if len(wanted) == 1 else None
 
 
 def _is_anchor(row: Row) -> bool:

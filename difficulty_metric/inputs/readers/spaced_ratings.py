@@ -3,7 +3,7 @@
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.files import InputFile
 from difficulty_metric.inputs.readers import ScoreReader
-from difficulty_metric.inputs.scores import Rating, Scores, place_ratings
+from difficulty_metric.inputs.scores import Rating, Scores, place_ratings, without_gaps
 
 LAYOUTS = [("sys", "sid", "raw.scr"), ("system", "seg_id", "mqm_avg_score")]
 """What each publisher calls the columns of the system, the segment and the score."""
@@ -22,6 +22,8 @@ def read(file: InputFile, segments: int) -> Scores:
         if len(cells) <= max(columns):
             raise InputError(f"{where}: fewer columns than the header has.")
         ratings.append(Rating(where, *(cells[column] for column in columns)))
+    if "mqm_avg_score" in file.table_lines[rows[0][0] - 1].lower():
+        ratings = without_gaps(ratings, segments)
     return place_ratings(ratings, file, segments)
 
 

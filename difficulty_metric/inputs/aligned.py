@@ -1,0 +1,195 @@
+"""Read a source with its references and outputs, so that their segments line up."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from difficulty_metric.inputs.files import display_name, split_field
+from difficulty_metric.inputs.left_out import find_left_out
+from difficulty_metric.inputs.markup import without_markup
+from difficulty_metric.inputs.matching import matching_rows
+from difficulty_metric.inputs.reading import read_verbatim
+from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.inputs.sides import Lines, Side, TextFiles, Wanted
+from difficulty_metric.inputs.stated_languages import Languages, no_pair
+from difficulty_metric.inputs.units import Role
+from difficulty_metric.languages import UNKNOWN_PAIR, Pair
+from difficulty_metric.storage import StrPath
+
+_LINES_LOOKED_AT = 200
+_MARKUP_THROUGHOUT = 0.1
+
+
+@dataclass
+class Texts:
+    """Texts of the same length. A segment that one of them cannot give is left out of all."""
+
+    source: list[str]
+    references: list[list[str]]
+    outputs: list[list[str]]
+    labels: list[list[str]]
+    languages: Languages
+    ids: list[str] | None
+    documents: list[str] | None
+    notes: list[str]
+    lines: Sequence[int]
+    """The place of each segment, from 0, among the `total` that the source has to translate."""
+    total: int
+    names: list[str]
+    """What messages call the source and the references."""
+
+    def kept(self, scores: Sequence[float | None]) -> list[float | None]:
+        """Of scores for all `total` segments, those of the segments that are kept."""
+        return [scores[line] for line in self.lines]
+
+    @property
+    def pair(self) -> str:
+        """As it was given or as the files state it, such as 'en-de'."""
+        if self.languages.pair is None:
+            raise no_pair()
+        return str(self.languages)
+
+    def testset(self, name: str) -> TestSet:
+        """The source and references, with all that the files tell of them."""
+        return TestSet(
+            name,
+            self.source,
+            self.references,
+            self.documents,
+            self.names[1:],
+            self.languages.pair or UNKNOWN_PAIR,
+            self.names[0],
+            ids=self.ids,
+            notes=self.notes,
+        )
+
+
+def read_texts(
+    source: StrPath | Lines,
+    references: Sequence[StrPath | Lines] = (),
+    outputs: Sequence[StrPath | Lines] = (),
+    *,
+    pair: str | Pair | None = None,
+    documents: StrPath | None = None,
+    labels: Sequence[StrPath] = (),
+    encoding: str = "utf-8",
+    files: TextFiles | None = None,
+) -> Texts:
+    """Each is a file or FILE:FIELD, and one file can give several of them.
+
+    `documents` replaces the document ids that the files have. `labels` are further files with a
+    line for each segment. Calls that share `files` read each file once, in its encoding.
+    """
+    files = files or TextFiles(encoding)
+    languages = Languages.given(pair)
+    wanted: list[Wanted] = [(source, Role.SOURCE)]
+    wanted += [(path, Role.REFERENCE) for path in _as_list(references)]
+    wanted += [(path, Role.OUTPUT) for path in _as_list(outputs)]
+    wanted += [(_labels(path, files.encoding), None) for path in [*labels, documents] if path]
+    sides = files.sides(wanted, languages)
+    _complete(languages, sides)
+
+    first = sides[0]
+    if first.file and not first.open_rows():
+        raise first.file.nothing_to_translate()
+    matched = [(side, matching_rows(first, side)) for side in sides]
+    left_out = find_left_out(matched)
+    lines = [line for line in range(left_out.total) if line not in left_out.lines]
+    kept = [
+        (side, [rows[line] for line in lines] if left_out.lines else rows) for side, rows in matched
+    ]
+
+    by_role: dict[Role | None, list[list[str]]] = {role: [] for role in [*Role, None]}
+    for side, rows in kept:
+        by_role[side.role].append([side.texts[row] or "" for row in rows])
+    texts = [text for role in Role for text in by_role[role]]
+    notes = [*_file_notes(sides), *left_out.notes]
+    if any(side.file and side.role and side.file.contents.has_markup for side in sides):
+        notes += _take_out_markup(texts)
+    elif by_role[Role.REFERENCE]:
+        notes += _plain_markup_notes(by_role[Role.REFERENCE][0], sides[1].name)
+
+    ids, own_documents = _ids_and_documents(kept)
+    return Texts(
+        by_role[Role.SOURCE][0],
+        by_role[Role.REFERENCE],
+        by_role[Role.OUTPUT],
+        by_role[None][: len(labels)],
+        languages,
+        ids,
+        by_role[None][-1] if documents else own_documents,
+        notes,
+        lines,
+        left_out.total,
+        [side.name for side in sides if side.role in (Role.SOURCE, Role.REFERENCE)],
+    )
+
+
+def _as_list(paths: Sequence[StrPath | Lines]) -> Sequence[StrPath | Lines]:
+    return [paths] if isinstance(paths, str | os.PathLike) else paths
+
+
+def _labels(path: StrPath, encoding: str) -> StrPath | Lines:
+    """Without a field, the whole line is the label, whatever columns it has."""
+    _, field = split_field(path)
+    return path if field else Lines(display_name(path), read_verbatim(path, encoding))
+
+
+def _complete(languages: Languages, sides: Sequence[Side]) -> None:
+    """A language that no text in use states can come from the other side of its file."""
+    for file in (side.file for side in sides if side.file):
+        languages.source = languages.source or file.source_language
+        if languages.source and len(others := file.other_languages(languages.source)) == 1:
+            languages.target = languages.target or others[0]
+
+
+def _file_notes(sides: Sequence[Side]) -> list[str]:
+    notes = []
+    if (source := sides[0].file) is not None:
+        notes += source.skipped_notes(sum(not u.translate and u.has_text for u in sides[0].units))
+    for side in sides:
+        if side.file and side.field and side.field.note:
+            notes.append(f"{side.file.name} {side.field.note}")
+    return notes
+
+
+def _take_out_markup(texts: list[list[str]]) -> list[str]:
+    """From every text, or an output in plain text would lose for the tags that it copied."""
+    had_markup = False
+    for text in texts:
+        plain = list(map(without_markup, text))
+        had_markup = had_markup or plain != text
+        text[:] = plain
+    return ["Inline tags and placeholders are taken out of every text."] if had_markup else []
+
+
+def _plain_markup_notes(reference: list[str], name: str) -> list[str]:
+    seen = reference[:: len(reference) // _LINES_LOOKED_AT + 1]
+    if sum(without_markup(line) != line for line in seen) < _MARKUP_THROUGHOUT * len(seen):
+        return []
+    return [
+        f"{name} is full of tags or placeholders. Here they count as text, as in sacreBLEU, and "
+        "lift the scores. They are taken out of XLIFF, TMX, XLSX and tables."
+    ]
+
+
+def _ids_and_documents(
+    kept: Sequence[tuple[Side, Sequence[int]]],
+) -> tuple[list[str] | None, list[str] | None]:
+    """From the source, or else from a reference. One document alone groups nothing."""
+    ids = documents = None
+    for side, rows in kept:
+        if side.file and side.role in (Role.SOURCE, Role.REFERENCE):
+            units = [side.units[row] for row in rows]
+            ids = ids or [unit.label for unit in units]
+            if documents is None and len({unit.document for unit in units} - {None}) > 1:
+                documents = _filled_down([unit.document for unit in units])
+    return ids, documents
+
+
+def _filled_down(documents: list[str | None]) -> list[str]:
+    """A sheet often names a document only in its first row."""
+    names = [""]
+    for document in documents:
+        names.append(document or names[-1])
+    return names[1:]
