@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 
@@ -34,6 +34,17 @@ def numbered(labels: Sequence[Any]) -> Array:
     """Each label as an integer, counted in order of first appearance."""
     numbers: dict[Any, int] = {}
     return np.array([numbers.setdefault(label, len(numbers)) for label in labels], dtype=np.int64)
+
+
+def median(values: ArrayLike) -> Array:
+    """Along the first axis. numpy's own imports its masked arrays, which a short run feels.
+
+    >>> median([[1, 5], [4, 2], [2, 9], [8, 3]]).tolist()
+    [3.0, 4.0]
+    """
+    ordered = np.sort(values, axis=0)
+    middle: Array = (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
+    return middle
 
 
 def unit(vectors: Array) -> Array:

@@ -5,11 +5,14 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
-import langcodes
-
 from difficulty_metric.errors import InputError
 
 UNSPACED = ("zh", "ja")
+COMMON_CODES = frozenset(
+    "ar bg bn ca cs da de el en es et fa fi fr gu he hi hr hu id is it ja kk ko lt lv nl pl pt "  # noqa: SIM905
+    "ro ru sk sl sv sw ta th tr uk vi zh".split()
+)
+"""These need no look-up, which spares most runs the 40 ms that langcodes takes to import."""
 _FLORES_CODES = {"no": "nb", "ps": "pbt", "qu": "quy"}
 
 
@@ -48,6 +51,10 @@ def parse_language(code: str) -> str:
     >>> parse_language("deu_Latn")
     'de'
     """
+    if code in COMMON_CODES:
+        return code
+    import langcodes
+
     try:
         language = langcodes.Language.get(code.strip()).prefer_macrolanguage().language
     except ValueError:
@@ -101,6 +108,8 @@ def _is_known(language: str) -> bool:
     >>> [_is_known(code) for code in ("de", "xx", "gsw", "xxx")]
     [True, False, True, False]
     """
+    import langcodes
+
     if len(language) != 2:
         return langcodes.tag_is_valid(language)
     try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from difficulty_metric.arrays import Array
+from difficulty_metric.arrays import Array, median
 from difficulty_metric.features.profile import Profile
 
 LARGEST_PROFILE_GAP = 2.0
@@ -55,7 +55,7 @@ class FittedTexts:
 
     def gaps_of(self, profile: Profile, language: str) -> Array:
         """A language that FLORES lacks is measured from the median language."""
-        origin = self.origins.get(language) or np.median(list(self.origins.values()), axis=0)
+        origin = self.origins.get(language) or median(list(self.origins.values()))
         gaps: Array = (profile.means - origin) / self.scales
         return gaps
 
@@ -75,7 +75,7 @@ class FittedTexts:
         if not self.gaps:
             return Place()
         fitted = np.array(self.gaps)
-        others = np.vstack([np.median(fitted, axis=0), fitted])
+        others = np.vstack([median(fitted), fitted])
         squares = (self.gaps_of(profile, language) - others) ** 2
         squares -= profile.sampling_variances / np.square(self.scales)
         mean_squares = squares.clip(max=LARGEST_PROFILE_GAP**2).mean(axis=1)

@@ -6,8 +6,6 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import Any
 
-import langcodes
-
 from difficulty_metric import parallel
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.models import load_model, model_key
@@ -125,6 +123,8 @@ class ModelTranslator(Translator):
 
     def _mark(self, marks: list[re.Match[str]], language: str) -> str:
         """The vocabulary's token for a language, in its usual script if there are several."""
+        import langcodes
+
         usual = langcodes.Language.get(language).maximize().script
         candidates = []
         for mark in marks:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from difficulty_metric.arrays import Array
+from difficulty_metric.arrays import Array, median
 
 LARGEST_WEAKNESS = 3.0
 """In WMT17 and WMT18, a system that lay n deviations of a test set's effect below the median system
@@ -36,7 +36,7 @@ def weakness(
     shortfalls = np.zeros(len(values))
     for view in set(views[counted].tolist()):
         rows = counted & (views == view)
-        shortfalls[rows] = np.median(values[rows]) - values[rows]
+        shortfalls[rows] = median(values[rows]) - values[rows]
     means = np.bincount(systems, shortfalls) / np.maximum(np.bincount(systems, counted), 1)
     multiples: Array = (means / effect_sd).clip(1, LARGEST_WEAKNESS)
     return multiples

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from difficulty_metric.arrays import median
 from difficulty_metric.equating.bridges import find_bridges
 from difficulty_metric.equating.linking import Linking
 from difficulty_metric.equating.solution import Solution
@@ -45,7 +46,7 @@ def linking_notes(gathered: Gathered, solution: Solution) -> Iterator[str]:
     scored = gathered.context.scored
     for row in np.flatnonzero(linking.is_outlier[: design.runs]).tolist():
         yield _contradiction(gathered, row)
-    usual_margin = Z95 * np.sqrt(2 * np.median(linking.fit.run_variance))
+    usual_margin = Z95 * np.sqrt(2 * median(linking.fit.run_variance))
     for row, change in linking.disputes.items():
         if np.ptp(change) < usual_margin:
             continue

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from difficulty_metric.arrays import Array
+from difficulty_metric.arrays import Array, median
 from difficulty_metric.atlas.entries import FrozenRun, FrozenSystem
 from difficulty_metric.equating.advice import Adviser
 from difficulty_metric.equating.direct import direct_differences
@@ -177,7 +177,7 @@ class Scores:
 
     def testsets(self, middling: float | None = None) -> list[TestSetShift]:
         """What each test set's effect adds to a `middling` raw score: by default, the median."""
-        middling = float(np.median(self._raws)) if middling is None else middling
+        middling = float(median(self._raws)) if middling is None else middling
         sign = self._metric.sign
         shift_a_unit = -sign / float(self._scale.slope(sign * middling))
         moved = self._intervals(middling, -self._solution.effects, self._solution.effect_errors)

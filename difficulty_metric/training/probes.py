@@ -20,9 +20,11 @@ from difficulty_metric.training.rounding import rounded
 def with_probe(calibration: Calibration, model: str, groups: Sequence[LinkedGroup]) -> Calibration:
     """The calibration with a fit of the probe, for the metrics that are computed here."""
     probe = ModelTranslator(model)
+    # A public test set's effect is the whole's, and only a sample of it would be translated.
+    of_segments = [group for group in groups if not group.is_public]
     fitted = {}
     for name, calibrated in calibration.metrics.items():
-        own = [group for group in groups if group.metric == name and group.definition.make]
+        own = [group for group in of_segments if group.metric == name and group.definition.make]
         observed = [pairs for group in own if (pairs := _observe(probe, group)) is not None]
         if observed:
             fit = fit_probe(observed, calibrated.noise)
