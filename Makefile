@@ -5,7 +5,7 @@ TORCH = torch==2.13.0
 WORDNET ?= /usr/share/wordnet
 FLORES ?= $(DATA)/flores200
 
-.PHONY: demo test test-comet lint bundle atlas
+.PHONY: demo test test-comet lint tables bundle atlas
 
 demo: .venv/ready
 	.venv/bin/difficulty-metric demo
@@ -26,18 +26,23 @@ lint: .venv-full/ready
 	.venv-full/bin/ruff format --check .
 	.venv-full/bin/mypy
 
-# Rebuild all of difficulty_metric/data but the demo: make bundle DATA=folder/with/wmt17/etc
-# FLORES is a folder with a text file for each language of FLORES-200.
-FIT = .venv-full/bin/difficulty-metric fit $(wildcard $(DATA)/wmt*/) $(DATA)/panel $(DATA)/benchmarks \
-  --flores $(FLORES)
-bundle: .venv-full/ready
+# DATA is the folder that holds wmt17, panel and so on, and FLORES has a text file for each language.
+# Stored calibrations depend on the subword table and the network, so these are for study only:
+# ship a changed one only under new names for its features.
+tables: .venv-full/ready
 	$(if $(DATA),,$(error Set DATA to the folder that holds the WMT editions))
-	$(if $(wildcard $(FLORES)/*.txt),,$(error Set FLORES to the folder that holds FLORES-200's texts))
 	.venv-full/bin/python scripts/build_common_words.py $(FLORES)
 	.venv-full/bin/python scripts/build_wordnet.py $(WORDNET)
 	.venv-full/bin/python scripts/build_subwords.py
 	.venv-full/bin/python scripts/build_closeness.py $(DATA) $(FLORES)
 	.venv-full/bin/python scripts/build_tag_models.py $(DATA)
+
+# Refit the three calibrations, and then the atlas: make bundle DATA=folder
+FIT = .venv-full/bin/difficulty-metric fit $(wildcard $(DATA)/wmt*/) $(DATA)/panel $(DATA)/benchmarks \
+  --flores $(FLORES) --labels $(DATA)/remedy
+bundle: .venv-full/ready
+	$(if $(DATA),,$(error Set DATA to the folder that holds the WMT editions))
+	$(if $(wildcard $(FLORES)/*.txt),,$(error Set FLORES to the folder that holds FLORES-200's texts))
 	for name in surface linguistic neural; do \
 	  $(FIT) --estimator $$name --probe google-t5/t5-small \
 	    -o difficulty_metric/data/calibrations/$$name.json || exit; \

@@ -74,5 +74,6 @@ class Calibrations:
             if overlap == (group.definition.kind is Kind.OVERLAP)
             and (responses := [r for r in group.responses if kept(r.measured)])
         ]
+        # The labels teach only the triage head, which benchmarks/triage.py fits by itself.
         rest = TrainingData(list(filter(kept, training.testsets)), groups)
         return fit_calibration(rest, features, used, self.standard(features)).calibration

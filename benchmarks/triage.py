@@ -52,9 +52,8 @@ def year_of(edition):
 class HeldOutTriage:
     """Heads that are fitted without the year of the file that they are asked about."""
 
-    def __init__(self, training, only=lambda feature: True):
+    def __init__(self, training):
         self._training = training
-        self._only = only
         self._fitted = {}
 
     def _fit(self, year):
@@ -65,7 +64,7 @@ class HeldOutTriage:
                 groups=[group for group in whole.groups if year_of(group.corpus) != year],
                 labels=[group for group in whole.labels if year_of(group.corpus) != year],
             )
-            head = make_triage_head(rest, rest.testsets, self._only)
+            head = make_triage_head(rest, rest.testsets, lambda feature: True)
             self._fitted[year] = head, error_growth(head, rest.judged)
         return self._fitted[year]
 
@@ -86,6 +85,16 @@ class HeldOutTriage:
 
 def length(file):
     return np.array([len(segment) for segment in file.data.source])
+
+
+def sentinel(kind):
+    """The peer's predictions, which come with the edition."""
+
+    def predict(file):
+        ease, *_ = file.data.scores(f"sentinel-src-{kind}-src").values()
+        return -np.array(ease)
+
+    return predict
 
 
 def dec(file, difficulty):

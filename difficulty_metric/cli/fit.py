@@ -21,6 +21,9 @@ def main(argv: list[str]) -> None:
     parser.add_argument(
         "--flores", metavar="FOLDER", help="FLORES-200 devtest, to be the standard test set"
     )
+    parser.add_argument(
+        "--labels", metavar="FOLDER", help="a model's scores of the editions, for ranking segments"
+    )
     parser.add_argument("--probe", metavar="MODEL", help="fit this probe's slope and error too")
     add_options(parser, "lower", "higher", "format", "encoding", "scheduler")
     args = parser.parse_args(argv)
@@ -31,7 +34,7 @@ def main(argv: list[str]) -> None:
     from difficulty_metric.storage import check_writable, refuse_overwrite
 
     check_writable(args.output)
-    refuse_overwrite([args.output], [*args.data, *filter(None, [args.flores])])
+    refuse_overwrite([args.output], [*args.data, *filter(None, [args.flores, args.labels])])
     for path in args.data:
         if os.path.isfile(path) and os.path.exists(args.output):
             listed = read_runs_and_paths(path, args.pair, encoding=args.encoding).paths
@@ -43,6 +46,7 @@ def main(argv: list[str]) -> None:
             args.metrics,
             estimator=args.estimator,
             flores=args.flores,
+            labels=args.labels,
             probe=args.probe,
             lower_is_better=args.lower_is_better,
             higher_is_better=args.higher_is_better,

@@ -59,7 +59,12 @@ def _linguistic(source: Text, reference: Text | None) -> Features:
 FEATURE_SETS = {
     "surface": FeatureSet(surface_features, 5e-7),
     "linguistic": FeatureSet(
-        _linguistic, 2e-5, source_language="en", reads_reference=False, training_segments=1100
+        _linguistic,
+        2e-5,
+        source_language="en",
+        reads_reference=False,
+        training_segments=1100,
+        public_segments=250,
     ),
     "neural": FeatureSet(
         _neural, 3e-5, threaded=True, training_segments=300, public_segments=250, reach=NEURAL_REACH
