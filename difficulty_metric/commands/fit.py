@@ -10,7 +10,7 @@ from difficulty_metric.features.sets import FEATURE_SETS
 from difficulty_metric.inputs.checks.testsets import in_one_pair, one_testset_a_name
 from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.editions import EditionPair, read_edition
-from difficulty_metric.inputs.runs import Run, testsets_of
+from difficulty_metric.inputs.runs import Run, reading_notes, testsets_of
 from difficulty_metric.languages import parse_pair
 from difficulty_metric.report.fit import FitResult
 from difficulty_metric.scoring.direction import Directions
@@ -45,10 +45,11 @@ def fit(
 ) -> FitResult:
     """Fit on mt-metrics-eval folders, collections, runs tables or runs.
 
-    Runs need their `pair`; for folders it picks one pair. `metrics` defaults to all that the data
-    has. `probe` is a translation model whose slope and error are fitted too. `flores` is a folder
-    of FLORES-200 devtest, to make that the standard test set. `labels` is a folder of a model's
-    scores of the editions' segments, for ranking segments. Save with `result.calibration.save`.
+    Runs need a `pair` unless they state it; for folders it picks one. `metrics` defaults to all
+    that the data has. `probe` is a translation model whose slope and error are fitted too. `flores`
+    is a folder of FLORES-200 devtest, to make that the standard test set. `labels` is a folder of a
+    model's scores of the editions' segments, for ranking segments. Save with
+    `result.calibration.save`.
     """
     if estimator not in FEATURE_SETS:
         raise InputError(f"fit makes one of the estimators {', '.join(FEATURE_SETS)}.")
@@ -56,7 +57,8 @@ def fit(
     names = [metrics] if isinstance(metrics, str) else metrics
     paths = list(dict.fromkeys(Path(item) for item in items if not isinstance(item, Run)))
 
-    tables = [(path.name, _read(path, pair, encoding)) for path in paths if not path.is_dir()]
+    files = [path for path in paths if not path.is_dir()]
+    tables = [(path.name, read_runs(path, pair, encoding=encoding)) for path in files]
     if given_runs := [item for item in items if isinstance(item, Run)]:
         tables.append(("runs", given_runs))
     directions = Directions(lower_is_better, higher_is_better)
@@ -77,6 +79,7 @@ def fit(
         standard = measure_standard(flores_texts, estimator, training.pairs)
 
     result = fit_calibration(training, estimator, standard=standard)
+    result.notes += reading_notes(run for _, runs in tables for run in runs)
     if missing := [name for name in names or () if not result.calibration.metric(name)]:
         result.notes.append(f"The data has no segment scores for {', '.join(missing)}.")
     if probe:
@@ -105,9 +108,3 @@ def _measure_folders(
         wanted = [public for public in collection if is_wanted(public.data)]
         training.extend(measure_collection(folder.name, wanted, metrics, features))
     return training
-
-
-def _read(table: Path, pair: str | None, encoding: str) -> list[Run]:
-    if pair is None:
-        raise InputError(f"{table} is not a folder. For runs, name their language pair with -l.")
-    return read_runs(table, pair, encoding=encoding)

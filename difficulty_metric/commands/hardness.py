@@ -12,6 +12,7 @@ from difficulty_metric.calibration.calibration import Calibration
 from difficulty_metric.calibration.heads import Head, Level, summed
 from difficulty_metric.features.feature import Use
 from difficulty_metric.features.sets import CHARACTERS_A_BATCH, FEATURE_SETS, SEGMENT_OVERHEAD
+from difficulty_metric.inputs.markup import without_markup
 from difficulty_metric.languages import UNKNOWN_PAIR
 
 _SECONDS_READ_AHEAD = 2
@@ -87,7 +88,7 @@ def _split(segments: Iterator[str], characters: float) -> Iterator[tuple[int, li
 def _measure(
     feature_set: str, head: Head, level: Level, first_line: int, source: list[str], keep: int
 ) -> Measures:
-    features = FEATURE_SETS[feature_set].measure(source, None)
+    features = FEATURE_SETS[feature_set].measure(list(map(without_markup, source)), None)
     aspects = head.predict(features, UNKNOWN_PAIR)
     ease = summed(aspects)
     columns = {"difficulty": -ease}

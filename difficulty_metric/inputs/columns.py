@@ -21,6 +21,7 @@ from difficulty_metric.inputs.units import Contents, Field, Unit
 Cells = list[str]
 
 _VALUES_SEEN = 200
+_WIDE_TITLES = 3
 _FEWEST_LABELS = 8
 _NUMBER = re.compile(r"[-+]?[\d.,]+(?:e[-+]?\d+)?%?|True|False")
 _LOCKED = re.compile(r"(?:is)?locked|donottranslate|dnt")
@@ -55,17 +56,21 @@ def read_rows(rows: Iterator[Cells], file: InputFile, format_name: str) -> Conte
 
 
 def find_header(rows: Sequence[Cells], field: str | None) -> int | None:
-    """The first row with two known names, or else the first full row if it has any."""
+    """A row near the top with several known names, or else the first full row if it has any."""
     top = [[cell.strip() for cell in row] for row in rows[:TITLE_LINES]]
     widths = [sum(map(bool, row)) for row in top]
     if not any(widths):
         return None
     ((usual_width, _),) = Counter(filter(None, widths)).most_common(1)
     full = [place for place, width in enumerate(widths) if width >= usual_width]
-    for place, row in enumerate(top[: full[0] + 3]):
-        if sum(map(is_known, set(row))) >= 2 and place >= full[0] - 1:
-            return place
-    if any(map(is_known, top[full[0]])):
+    known = [sum(map(is_known, set(row))) for row in top]
+    # Lines such as "Source: en-US" may stand above the header, and be as wide as the table.
+    for last in (full[0], full[0] + _WIDE_TITLES):
+        places = range(min(last + 1, len(top)))
+        best = max(places, key=lambda place: (known[place] >= 2, widths[place] > 2, known[place]))
+        if known[best] >= 2:
+            return best
+    if known[full[0]]:
         return full[0]
     if not field or re.fullmatch(r"\d+|[A-Z]", field):
         return None

@@ -21,13 +21,21 @@ def iter_rows(file: InputFile, delimiter: str) -> Iterator[Cells]:
     first_rows = list(islice(rows, len(file.head) + 20))
     place = find_header(first_rows, file.field)
     width = max(map(len, first_rows), default=0) if place is None else len(first_rows[place])
+    number, short_rows = 0, []
     for number, cells in enumerate(chain(first_rows, rows), 1):
+        if len(cells) < width and number > (place or 0) and any(cells):
+            short_rows.append(number)
         if len(cells) > width and number > (place or 0) and any(cells[width:]):
             raise InputError(
                 f"{file}, row {number}: more cells than the header has. "
                 f"Put quotes around a cell that holds {delimiter!r}."
             )
         yield cells
+    if short_rows == [number]:
+        raise InputError(
+            f"{file}, row {number}: only this last row has fewer cells than the header. "
+            "Check that the file is not cut short."
+        )
 
 
 def table_lines(lines: Iterable[str], file: InputFile) -> Iterator[str]:

@@ -13,7 +13,7 @@ PLACEHOLDER = "\ufffc"
 
 _ATTRIBUTES = r"""(?:\s+[\w:.-]+=(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+?))*\s*"""
 _PLACEHOLDERS = [
-    r"<ph\b[^<>]*>[^<>]*</ph>",
+    r"<ph\b[^<>]*>[^<]*</ph>",
     rf"<[\w:.-]+{_ATTRIBUTES}/>",
     rf"</?(?i:br|p|div|li|[ou]l|t[dhr]|h[1-6r]|img){_ATTRIBUTES}>",
     r"&nbsp;",
@@ -23,7 +23,7 @@ _PLACEHOLDERS = [
     r"%(?<!\d%)(?:\d+\$|\(\w+\))?\d*(?:\.\d+)?(?:l{0,2}[sdiuf]|@)(?![A-Za-z0-9])",  # %s, %1$d
 ]
 _FORMATTING = [
-    r"<(bpt|ept|it)\b[^<>]*>[^<>]*</\1>",
+    r"<(bpt|ept|it)\b[^<>]*>[^<]*</\1>",
     rf"</?(?:[A-Za-z][\w:.-]*|\d+){_ATTRIBUTES}>",
     r"\{[\w^]{1,4}>|<[\w^]{1,4}\}",  # Phrase: {1>bold<1}
     r"\[\d+\}|\{\d+\]",  # memoQ: [1}bold{2]

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from exports import EXPORTS, save
 from samples import demo, demo_runs
 from tiny_models import tiny_comet
 
@@ -152,3 +153,13 @@ def test_an_anchor_and_a_scale_reach_a_model_that_the_atlas_knows(
     printed = capsys.readouterr().out
     assert printed.count("\tadjusted: ") == 1 and "baseline" not in printed
     assert "|tie:nllb|" in printed and "|scale:wmt22|" in printed
+
+
+def test_an_export_gives_the_scores_of_its_plain_texts(cli, sample, checkpoint):
+    source, output, reference = TEXTS
+    save(sample / "a.xlf", EXPORTS["a.xlf"](zip(source, reference, output, strict=True)))
+    common = ["--model", checkpoint, "--gpus", "0", "--quiet", "--adjust"]
+    files = "-s posts.en.txt -t posts.fluent.txt -r posts.de.txt -l en-de"
+    plain = cli("comet", *files.split(), *common, cwd=sample).stdout
+    ours = cli("comet", "-s", "a.xlf", "-t", "a.xlf:mt", "-r", "a.xlf", *common, cwd=sample).stdout
+    assert ours.replace("a.xlf:mt", "posts.fluent.txt") == plain
