@@ -16,7 +16,7 @@ from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.runs import Run, outputs_on
 from difficulty_metric.parallel import scheduler
-from difficulty_metric.posteditese.audit import audit_reference
+from difficulty_metric.posteditese.audit import check_post_editing
 from difficulty_metric.report.formats import render
 from difficulty_metric.scoring.metric import MeanMetric
 from difficulty_metric.storage import write_whole
@@ -62,7 +62,7 @@ def run(argv: list[str]) -> None:
             scored = partial(_with_scores, records=of_all, metric=metric)
             notes += _print_adjusted(scored(runs), scored(anchors), scored(probes), metric, method)
         notes += [*testset.notes, *run_notes(runs)]
-        notes += [suspect.message for suspect in audit_reference(testset, outputs)]
+        notes += [audit.message for audit in check_post_editing(testset, outputs)]
         if ours.posteditese:
             from difficulty_metric.posteditese.measure import measure_testset
 

@@ -16,7 +16,7 @@ from difficulty_metric.cli.common import print_notes
 from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.runs import Run
 from difficulty_metric.parallel import scheduler
-from difficulty_metric.posteditese.audit import audit_reference
+from difficulty_metric.posteditese.audit import check_post_editing
 from difficulty_metric.report.formats import render
 
 from .sacrebleu import ADJUSTED, numbered_lines
@@ -53,9 +53,9 @@ def run() -> None:
             if args.detail:
                 _print_detail(args, whole)
         runs = [Run(name, inputs.testset, output) for name, output in inputs.outputs.items()]
-        suspects = [suspect.message for suspect in audit_reference(inputs.testset, inputs.outputs)]
+        audits = [audit.message for audit in check_post_editing(inputs.testset, inputs.outputs)]
     of_metrics = [note for metric in metrics.adjusted for note in metric.notes]
-    print_notes([*inputs.testset.notes, *run_notes(runs), *suspects, *of_metrics, *notes])
+    print_notes([*inputs.testset.notes, *run_notes(runs), *audits, *of_metrics, *notes])
 
 
 class _Metrics(dict[str, Any]):

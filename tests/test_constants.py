@@ -9,7 +9,7 @@ PACKAGES = ["atlas", "calibration", "equating", "evidence", "features", "scoring
 FILES = [
     "inputs/checks/*.py",
     "report/overall.py",
-    "posteditese/audit.py",
+    *(f"posteditese/{name}.py" for name in ("audit", "edits", "lead", "links", "passages")),
     *(f"{name}/**/*.py" for name in PACKAGES),
 ]
 NOT_OF_THE_METHOD = {"FORMAT", "Z95", "CHARACTERS_A_BATCH", "SEGMENT_OVERHEAD", "LONGEST"}

@@ -6,6 +6,12 @@ from dataclasses import dataclass
 
 from difficulty_metric.atlas.lookup import source_key, with_known_sizes
 from difficulty_metric.atlas.panel import panel_name
+from difficulty_metric.commands.auditing import (
+    audit_testsets,
+    group_runs,
+    report_audits,
+    suspect_runs,
+)
 from difficulty_metric.commands.method import MEAN, Equated, Method, equate
 from difficulty_metric.commands.probing import run_probes
 from difficulty_metric.errors import InputError, NotForThisPair
@@ -15,7 +21,6 @@ from difficulty_metric.inputs.checks.broken import broken_runs
 from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.runs import Run, TestSet, outputs_on, reading_notes, testsets_of
-from difficulty_metric.posteditese.audit import audit_reference
 from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.export import reference_label
 from difficulty_metric.report.kept import changes, find_kept
@@ -66,13 +71,16 @@ def pair_board(runs: Sequence[Run], options: Options) -> tuple[Leaderboard, list
 
     # Gather evidence, equate and report
     probe_runs = run_probes(options.probe, options.probe_command, testsets, method.atlas)
-    trust = Trust(_with_their_scores(broken, runs), _audit(runs, testsets, board))
+    audits = audit_testsets(runs)
+    link_groups = group_runs(runs, audits)
+    trust = Trust(_with_their_scores(broken, runs), suspect_runs(runs, audits), link_groups)
     equatings = []
     for scored in by_metric:
         if scored.metric.name not in board.signatures:
             equated = equate(scored, method, alone=False, trust=trust, probe_runs=probe_runs)
             _add_metric(equated, board)
             equatings.append(equated)
+    report_audits(audits, link_groups, board)
     if options.posteditese:
         _add_posteditese(runs, testsets, board)
     board.notes = list(dict.fromkeys(board.notes))
@@ -112,21 +120,6 @@ def _with_their_scores(broken: dict[Run, str], runs: Sequence[Run]) -> dict[Run,
     return {
         run: faults[run.system, run.testset] for run in runs if (run.system, run.testset) in faults
     }
-
-
-def _audit(runs: Sequence[Run], testsets: Sequence[TestSet], board: Leaderboard) -> set[Run]:
-    """The runs of systems that the test set's reference seems to be post-edited from."""
-    suspects = set()
-    for testset in testsets:
-        for suspect in audit_reference(testset, outputs_on(testset, runs)):
-            suspects.add((suspect.system, testset))
-            board.suspect_references.append(
-                vars(suspect) | {"testset": testset.name, "pair": board.pair}
-            )
-            board.notes.append(
-                f"{suspect.message} It links {testset.name} only to test sets where the same holds."
-            )
-    return {run for run in runs if (run.system, run.testset) in suspects}
 
 
 def _add_metric(equated: Equated, board: Leaderboard) -> None:
@@ -171,5 +164,5 @@ def _add_posteditese(runs: Sequence[Run], testsets: Sequence[TestSet], board: Le
         if outputs := outputs_on(testset, runs):
             result = measure_testset(testset, outputs)
             board.posteditese[testset.name] = result
-            already_noted = {suspect.message for suspect in result.suspect_references}
-            board.notes += [note for note in result.notes if note not in already_noted]
+            audited = result.audit.message if result.audit else None
+            board.notes += [note for note in result.notes if note != audited]

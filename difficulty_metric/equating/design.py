@@ -41,8 +41,8 @@ class Design:
     may_link: Array
     """False for a broken run, and for one that the user keeps from being an anchor."""
     is_broken: Array
-    is_suspect: Array
-    """Whether the reference may be post-edited from it. It links only to others that are."""
+    link_group: Array
+    """It links only to its system's others of this number. Above 0, the reference favours it."""
     parent: Array
     """The run that it was scored again from; else its own number."""
     assumed_variance: Array
@@ -102,10 +102,13 @@ class Design:
 
     @cached_property
     def rows_by_anchor(self) -> list[Array]:
-        """Groups of observations with one level: a system's suspect ones, and its others."""
-        suspect = [rows[self.is_suspect[rows]] for rows in self.rows_by_system]
-        others = [rows[~self.is_suspect[rows]] for rows in self.rows_by_system]
-        return [rows for rows in others + suspect if len(rows) > 1]
+        """Groups of observations with one level: a system's in each `link_group`."""
+        groups = [
+            rows[self.link_group[rows] == group]
+            for group in range(self.link_group.max() + 1)
+            for rows in self.rows_by_system
+        ]
+        return [rows for rows in groups if len(rows) > 1]
 
     @cached_property
     def sampling_variance(self) -> Array:

@@ -108,7 +108,8 @@ def _shares(design: Design, linking: Linking) -> Array:
     runs = slice(design.runs)
     systems = design.system[runs]
     is_own = np.arange(systems.max() + 1)[:, None] == systems
-    distrust = design.is_suspect[runs] + 2 * linking.is_outlier[runs] + 4 * design.is_broken[runs]
+    is_favoured = design.link_group[runs] > 0
+    distrust = is_favoured + 2 * linking.is_outlier[runs] + 4 * design.is_broken[runs]
     own_distrust = np.where(is_own, distrust, np.inf)
     counts = own_distrust == own_distrust.min(axis=1, keepdims=True)
     precisions = counts / linking.fit.run_variance[design.view[runs]]

@@ -78,7 +78,7 @@ def lay_out(
         value=values - prior_effects[view_numbers],
         may_link=may_link,
         is_broken=is_broken,
-        is_suspect=np.array([observation.is_suspect for observation in observations]),
+        link_group=np.array([observation.link_group for observation in observations]),
         parent=np.array([first_rows.get(o.run, row) for row, o in enumerate(observations)]),
         assumed_variance=np.where(has_influences, 0, assumed_variance),
         drift_variance=np.array([observation.drift for observation in observations]) ** 2,

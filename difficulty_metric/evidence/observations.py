@@ -27,7 +27,9 @@ class Trust:
     broken: Mapping[Run, str] = field(default_factory=dict)
     """With each one's fault. They link nothing."""
     suspect: Collection[Run] = ()
-    """The reference may be post-edited from these, so they link only to each other."""
+    """The reference may be post-edited from these."""
+    link_groups: Mapping[Run, int] = field(default_factory=dict)
+    """A system's runs link only within a group. Those that are not listed are in group 0."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Observation:
     """The system's interaction over the usual one, as far as this observation tells."""
     run: Run | None = None
     is_broken: bool = False
-    is_suspect: bool = False
+    link_group: int = 0
     provenance: Provenance | None = None
     """For one that is not a user's run."""
     tilt_gain: float = 0.0
@@ -81,7 +83,7 @@ def observe_runs(
             max(_interaction_scale(signed, context), _unlike_panel(value, prior, context)),
             run=placed.scored.run,
             is_broken=placed.scored.run in trust.broken,
-            is_suspect=placed.scored.run in trust.suspect,
+            link_group=trust.link_groups.get(placed.scored.run, 0),
             tilt_gain=gain,
         )
         observations.append(observation)

@@ -11,8 +11,9 @@ from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.segments import as_segments, check_same_length
 from difficulty_metric.jackknife import MIN_GROUPS, Estimate, estimate, group_segments
 from difficulty_metric.languages import Pair, parse_pair
-from difficulty_metric.posteditese import audit
+from difficulty_metric.posteditese.audit import check_post_editing
 from difficulty_metric.posteditese.corpus import Corpus, Replicates
+from difficulty_metric.posteditese.edits import measure_edits
 from difficulty_metric.posteditese.result import INDICATORS, MeasuredText, Measurement, PostEditese
 from difficulty_metric.posteditese.tag_model import TagModel, bundled_model
 from difficulty_metric.posteditese.texts import (
@@ -67,15 +68,13 @@ def measure_posteditese(
     signature = f"posteditese|{corpus.settings()}|version:{__version__}"
     if reference is None:
         return PostEditese(signature, measured, None, [], notes)
-    others = {name: text for name, text in texts.items() if name != reference_name}
-    suspects = audit.audit_reference(testset, others)
-    if len(others) < audit.MIN_SYSTEMS or len(source) < audit.MIN_SEGMENTS:
-        notes.append(
-            f"The reference was not audited: that takes {audit.MIN_SYSTEMS} systems' outputs "
-            f"and {audit.MIN_SEGMENTS} segments."
-        )
-    notes += [suspect.message for suspect in suspects]
-    return PostEditese(signature, measured[1:], measured[0], suspects, notes)
+    # A pattern such as *.txt can name the reference among the texts too.
+    others = {name: text for name, text in texts.items() if name != reference_name} or texts
+    (audit,) = check_post_editing(testset, others)
+    if audit.verdict != "no sign":
+        notes.append(audit.message)
+    edits = measure_edits(testset, others)
+    return PostEditese(signature, measured[1:], measured[0], audit.suspects, notes, audit, edits)
 
 
 def measure_testset(testset: TestSet, outputs: Mapping[str, Sequence[str]]) -> PostEditese:

@@ -1,11 +1,13 @@
 """The post-editese indicators of some texts, and what each says in words."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from math import inf
 from typing import Any
 
-from difficulty_metric.posteditese.audit import Suspect
+from difficulty_metric.posteditese.audit_table import audit_table
+from difficulty_metric.posteditese.edits import Edits
+from difficulty_metric.posteditese.findings import Audit, Suspect
 from difficulty_metric.results import Cell, Result, Table
 
 
@@ -108,6 +110,9 @@ class PostEditese(Result):
     reference: MeasuredText | None
     suspect_references: list[Suspect]
     notes: list[str]
+    audit: Audit | None = None
+    """None without a reference."""
+    edits: list[Edits] = field(default_factory=list)
 
     @property
     def all_texts(self) -> list[MeasuredText]:
@@ -120,6 +125,8 @@ class PostEditese(Result):
             "texts": [text.to_dict() for text in self.texts],
             "reference": self.reference.to_dict() if self.reference else None,
             "suspect_references": list(map(asdict, self.suspect_references)),
+            "edits": list(map(asdict, self.edits)),
+            "audit": self.audit.to_dict() if self.audit else None,
             "notes": self.notes,
         }
 
@@ -130,14 +137,36 @@ class PostEditese(Result):
                 fields = asdict(measured)
                 record[key] = fields.pop("value")
                 record |= {f"{key}_{name}": cell for name, cell in fields.items()}
-            yield record
+            yield record | self._audit_record(text)
 
     def tables(self) -> list[Table]:
+        tables = self.indicator_tables()
+        if check := self.audit_table():
+            tables.append(check)
+        tables[-1].footer = [*tables[-1].footer, self.signature]
+        return tables
+
+    def indicator_tables(self) -> list[Table]:
+        """A table for each of `INDICATORS`."""
         tables = [self._table(key, indicator) for key, indicator in INDICATORS.items()]
         uncorrected = ["p is not corrected for multiple comparisons."] if self.reference else []
-        suspects = [suspect.message for suspect in self.suspect_references]
-        tables[-1].footer = [*tables[-1].footer, CAVEAT, *uncorrected, *suspects, self.signature]
+        tables[-1].footer = [*tables[-1].footer, CAVEAT, *uncorrected]
         return tables
+
+    def audit_table(self) -> Table | None:
+        """The post-edit check, if there is a reference."""
+        return audit_table(self.audit, self.edits) if self.audit else None
+
+    def _audit_record(self, text: MeasuredText) -> dict[str, Any]:
+        """The reference's row has the verdict, and each other text's has its edits."""
+        if self.audit is None:
+            return {}
+        edits = next((edits for edits in self.edits if edits.system == text.name), None)
+        return {
+            "unchanged": edits.unchanged if edits else None,
+            "ter": edits.ter if edits else None,
+            "verdict": self.audit.verdict if text is self.reference else None,
+        }
 
     def _table(self, key: str, indicator: Indicator) -> Table:
         columns, rows = ["Text", "Value", "Low", "High"], []

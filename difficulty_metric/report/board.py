@@ -37,6 +37,7 @@ class Leaderboard(Result):
     references: dict[str, str] = field(default_factory=dict)
     """For each metric, mt-metrics-eval's name for what it was computed against."""
     suspect_references: list[dict[str, str]] = field(default_factory=list)
+    audits: list[dict[str, Any]] = field(default_factory=list)
     outliers: list[Outlier] = field(default_factory=list)
     posteditese: dict[str, Result] = field(default_factory=dict)
     """By test set, if asked for."""
@@ -87,6 +88,7 @@ class Leaderboard(Result):
             "pair_signatures": {board.pair: board.signatures for board in self.pair_boards},
             "higher_is_better": self.higher_is_better,
             "suspect_references": self.suspect_references,
+            "audits": self.audits,
             "outliers": [dict(vars(outlier)) for outlier in self.outliers],
             "changes": [dict(vars(change)) for change in self.changes],
             "notes": self.notes,

@@ -35,6 +35,7 @@ def joined(boards: Sequence[Leaderboard], frozen: Mapping[str, FrozenOverall]) -
         whole.outliers += board.outliers
         whole.changes += board.changes
         whole.suspect_references += board.suspect_references
+        whole.audits += board.audits
         whole.posteditese |= {f"{board.pair} {n}": own for n, own in board.posteditese.items()}
     for metric in dict.fromkeys(metric for board in with_runs for metric in board.signatures):
         _add_metric(metric, [board for board in with_runs if metric in board.signatures], whole)

@@ -93,7 +93,7 @@ def testset_plot(view: View) -> ShiftPlot:
 
 
 def indicator_plots(result: PostEditese) -> Iterator[IndicatorPlot]:
-    for key, table in zip(INDICATORS, result.tables(), strict=True):
+    for key, table in zip(INDICATORS, result.indicator_tables(), strict=True):
         measurements = [text.indicators[key] for text in result.all_texts]
         axis = Axis.around(value for m in measurements for value in (m.value, m.low, m.high))
         yield IndicatorPlot(table, axis, measurements)

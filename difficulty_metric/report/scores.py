@@ -80,7 +80,7 @@ class Scores:
         for row, scored in enumerate(self._runs):
             view = self._design.view[row]
             evidence = self._describe(view)
-            if self._design.is_suspect[row]:
+            if scored.run in self._gathered.trust.suspect:
                 evidence += "; suspect reference"
             if self._design.is_broken[row]:
                 evidence += "; broken output"

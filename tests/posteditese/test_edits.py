@@ -1,0 +1,30 @@
+import pytest
+import sacrebleu
+from samples import demo
+
+from difficulty_metric import measure_posteditese, render
+
+
+def job(name):
+    return demo(f"posts.{name}") + demo(f"manual.{name}")
+
+
+def check(mt, delivery):
+    return measure_posteditese(job("en"), {"mt": mt}, "en-de", delivery, reference_name="job")
+
+
+def test_edits_are_the_unchanged_share_and_sacrebleus_ter():
+    mt = job("baseline")
+    delivery = mt[:20] + [f"{segment} Ja." for segment in mt[20:]]
+    result = check(mt, delivery)
+    ter = sacrebleu.corpus_ter(mt, [delivery]).score
+    assert result.to_dict()["edits"] == [
+        {"reference": "job", "system": "mt", "unchanged": 1 / 3, "ter": pytest.approx(ter)}
+    ]
+    assert [suspect["system"] for suspect in result.to_dict()["suspect_references"]] == ["mt"]
+    assert "Independent translations" in render(result)
+
+
+@pytest.mark.parametrize("format", ["text", "json", "tsv", "markdown", "latex"])
+def test_every_format_says_that_a_delivery_is_identical(format):
+    assert "identical" in render(check(job("de"), job("de")), format)
