@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from difficulty_metric.inputs.runs import Run, TestSet, outputs_on, testsets_of
-from difficulty_metric.posteditese.audit import check_post_editing
+from difficulty_metric.posteditese.audit import audit_checked_outputs
 from difficulty_metric.posteditese.findings import Audit
 from difficulty_metric.posteditese.links import favour_of, link_groups
 from difficulty_metric.report.board import Leaderboard
@@ -16,7 +16,7 @@ Audits = Mapping[TestSet, Sequence[Audit]]
 def audit_testsets(runs: Sequence[Run]) -> Audits:
     """The audits of each test set that has an output."""
     outputs = {testset: outputs_on(testset, runs) for testset in testsets_of(runs)}
-    return {testset: check_post_editing(testset, own) for testset, own in outputs.items() if own}
+    return {testset: audit_checked_outputs(testset, own) for testset, own in outputs.items() if own}
 
 
 def suspect_runs(runs: Sequence[Run], audits: Audits) -> set[Run]:

@@ -11,8 +11,6 @@ from difficulty_metric.posteditese.lead import LIMIT_ALONE, Lead, find_leads
 from difficulty_metric.posteditese.passages import count_passages
 from difficulty_metric.posteditese.texts import as_named_texts
 
-__all__ = ["Audit", "Suspect", "audit_reference", "check_post_editing", "is_unchanged"]
-
 MIN_SEGMENTS = 10
 """With fewer segments that count, their spread gives no trustworthy interval."""
 
@@ -24,7 +22,12 @@ def check_post_editing(testset: TestSet, outputs: Mapping[str, Sequence[str]]) -
     >>> [check_post_editing(job, {"mt": [mt]})[0].verdict for mt in ("Guten Tag", "Hallo")]
     ['identical', 'cannot tell']
     """
-    outputs = dict(sorted(as_named_texts(outputs, "outputs", testset.source).items()))
+    return audit_checked_outputs(testset, as_named_texts(outputs, "outputs", testset.source))
+
+
+def audit_checked_outputs(testset: TestSet, outputs: Mapping[str, Text]) -> list[Audit]:
+    """`check_post_editing` for outputs that are known to fit the test set, as those of runs do."""
+    outputs = dict(sorted(outputs.items()))
     return [
         _audit(name, testset.source, reference, outputs)
         for name, reference in zip(testset.reference_names, testset.references, strict=True)

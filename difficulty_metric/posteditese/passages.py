@@ -25,6 +25,8 @@ NEW_SHARE = 0.5
 """A segment counts if more than this share of its passages is neither copied nor seen before."""
 MOST_LETTERS = 80_000
 """Of a longer reference, evenly spread segments are read. The interval allows for that."""
+MOST_LETTERS_IN_ALL = 700_000
+"""The same for all outputs together, which keeps the audit a small part of a large leaderboard."""
 ONE_PASSAGE_IN = 4
 """Neighbouring passages say nearly the same, so a share is enough. Their hashes choose them."""
 
@@ -53,7 +55,7 @@ class PassageCounts:
 
 def count_passages(source: Text, reference: Text, outputs: Sequence[Text]) -> PassageCounts:
     """A passage counts in the first segment that has it, and not if the source has it there."""
-    lines = _long_lines(source, reference)
+    lines = _long_lines(source, reference, min(MOST_LETTERS, MOST_LETTERS_IN_ALL / len(outputs)))
     texts = [_hash_passages(pick(text, lines)) for text in (source, reference, *outputs)]
     checksums = np.array([np.bincount(at, hashes, len(lines)) for hashes, at in texts])
     is_unchanged = checksums[_FIRST_OUTPUT:] == checksums[_REFERENCE]
@@ -87,15 +89,15 @@ def count_passages(source: Text, reference: Text, outputs: Sequence[Text]) -> Pa
     )
 
 
-def _long_lines(source: Text, reference: Text) -> list[int]:
-    """The lines with a long reference and a source not seen before, thinned to `MOST_LETTERS`."""
+def _long_lines(source: Text, reference: Text, most_letters: float) -> list[int]:
+    """The lines with a long reference and a source not seen before, evenly thinned."""
     first_lines = {segment: line for line, segment in reversed(list(enumerate(source)))}
     lines = np.array(sorted(first_lines.values()), dtype=int)
     _, segments = _letters(pick(reference, lines.tolist()))
     sizes = np.bincount(segments, minlength=len(lines))
     is_long = sizes >= LONG_LETTERS
     lines = lines[is_long]
-    share = MOST_LETTERS / max(sizes[is_long].sum(), MOST_LETTERS)
+    share = most_letters / max(sizes[is_long].sum(), most_letters)
     places = np.linspace(0, len(lines) - 1, int(np.ceil(share * len(lines))))
     chosen: list[int] = lines[places.round().astype(int)].tolist()
     return chosen
@@ -103,17 +105,23 @@ def _long_lines(source: Text, reference: Text) -> list[int]:
 
 def _letters(text: Text) -> tuple[Array, Array]:
     """The text's letters in one array, and the segment of each."""
-    characters, sizes = codepoints([unicodedata.normalize("NFKC", s).casefold() for s in text])
-    letter_counts = np.bincount(characters)
-    present = np.flatnonzero(letter_counts)
-    letter_counts[present] = [_letter_count(character) for character in present.tolist()]
+    characters, sizes = codepoints([unicodedata.normalize("NFC", segment) for segment in text])
+    occurrences = np.bincount(characters)
+    letters, letter_counts = np.zeros((2, len(occurrences)), dtype=np.int64)
+    for character in np.flatnonzero(occurrences).tolist():
+        letters[character], letter_counts[character] = _as_letters(character)
     places = owners(letter_counts[characters])
-    return characters[places], owners(sizes)[places]
+    return letters[characters[places]], owners(sizes)[places]
 
 
 @cache
-def _letter_count(codepoint: int) -> int:
-    character = chr(codepoint)
+def _as_letters(codepoint: int) -> tuple[int, int]:
+    """The plain lower-case letter that a character stands for, and how many times: ß is two s."""
+    folded = unicodedata.normalize("NFKC", chr(codepoint)).casefold()
+    return ord(folded[0]), sum(map(_letter_count, folded))
+
+
+def _letter_count(character: str) -> int:
     if unicodedata.category(character)[0] not in "LM":
         return 0
     name = unicodedata.name(character, "")
@@ -132,7 +140,8 @@ def _hash_passages(text: Text) -> tuple[Array, Array]:
     while span < PASSAGE_LETTERS:
         mixed = hashes[:-span] * _MIXER
         mixed ^= mixed >> np.uint64(29)
-        hashes = mixed + hashes[span:]
+        mixed += hashes[span:]
+        hashes = mixed
         span *= 2
     hashes = (hashes * _MIXER >> np.uint64(26)).astype(np.int64)
     starts = segments[: len(hashes)]

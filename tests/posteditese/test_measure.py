@@ -36,7 +36,7 @@ def test_a_plainer_text_points_to_simplification():
         assert found.reading.endswith("points to simplification")
     assert {(found.difference, found.p) for found in same.indicators.values()} == {(0, 1)}
     assert "do not measure quality" in render(result)
-    assert any("The audit cannot tell" in note for note in result.notes)
+    assert any("is identical to same" in note for note in result.notes)
     assert result.to_frame()["role"].tolist() == ["reference", "text", "text"]
 
 
