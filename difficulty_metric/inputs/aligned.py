@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difficulty_metric.inputs.files import display_name, split_field
 from difficulty_metric.inputs.left_out import find_left_out
 from difficulty_metric.inputs.markup import without_markup
-from difficulty_metric.inputs.matching import matching_rows
+from difficulty_metric.inputs.matching import lined_up
 from difficulty_metric.inputs.reading import read_verbatim
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.sides import Lines, Side, TextFiles, Wanted
@@ -89,40 +89,35 @@ def read_texts(
     sides = files.sides(wanted, languages)
     _complete(languages, sides)
 
-    first = sides[0]
-    if first.file and not first.open_rows():
-        raise first.file.nothing_to_translate()
-    matched = [(side, matching_rows(first, side)) for side in sides]
-    left_out = find_left_out(matched)
-    lines = [line for line in range(left_out.total) if line not in left_out.lines]
-    kept = [
-        (side, [rows[line] for line in lines] if left_out.lines else rows) for side, rows in matched
-    ]
+    if sides[0].file and not sides[0].open_rows():
+        raise sides[0].file.nothing_to_translate()
+    notes = _file_notes(sides)
+    sides = [lined_up(sides[0], side) for side in sides]
+    left_out = find_left_out(sides)
+    lines = left_out.kept()
+    sides = [side.at(lines) for side in sides]
 
-    by_role: dict[Role | None, list[list[str]]] = {role: [] for role in [*Role, None]}
-    for side, rows in kept:
-        by_role[side.role].append([side.texts[row] or "" for row in rows])
-    texts = [text for role in Role for text in by_role[role]]
-    notes = [*_file_notes(sides), *left_out.notes]
-    if any(side.file and side.role and side.file.contents.has_markup for side in sides):
-        notes += _take_out_markup(texts)
-    elif by_role[Role.REFERENCE]:
-        notes += _plain_markup_notes(by_role[Role.REFERENCE][0], sides[1].name)
+    def texts_of(role: Role | None) -> list[list[str]]:
+        return [side.segments() for side in sides if side.role is role]
 
-    ids, own_documents = _ids_and_documents(kept)
-    return Texts(
-        by_role[Role.SOURCE][0],
-        by_role[Role.REFERENCE],
-        by_role[Role.OUTPUT],
-        by_role[None][: len(labels)],
-        languages,
-        ids,
-        by_role[None][-1] if documents else own_documents,
-        notes,
-        lines,
-        left_out.total,
-        [side.name for side in sides if side.role in (Role.SOURCE, Role.REFERENCE)],
+    texts = Texts(
+        source=sides[0].segments(),
+        references=texts_of(Role.REFERENCE),
+        outputs=texts_of(Role.OUTPUT),
+        labels=texts_of(None)[: len(labels)],
+        languages=languages,
+        ids=_ids(sides),
+        documents=sides[-1].segments() if documents else _documents(sides),
+        notes=notes + left_out.notes,
+        lines=lines,
+        total=left_out.total,
+        names=[side.name for side in _of_testset(sides)],
     )
+    if any(side.file and side.role and side.file.contents.has_markup for side in sides):
+        texts.notes += _take_out_markup([texts.source, *texts.references, *texts.outputs])
+    elif texts.references:
+        texts.notes += _plain_markup_notes(texts.references[0], texts.names[1])
+    return texts
 
 
 def _as_list(paths: Sequence[StrPath | Lines]) -> Sequence[StrPath | Lines]:
@@ -173,18 +168,23 @@ def _plain_markup_notes(reference: list[str], name: str) -> list[str]:
     ]
 
 
-def _ids_and_documents(
-    kept: Sequence[tuple[Side, Sequence[int]]],
-) -> tuple[list[str] | None, list[str] | None]:
+def _of_testset(sides: Sequence[Side]) -> list[Side]:
+    return [side for side in sides if side.role in (Role.SOURCE, Role.REFERENCE)]
+
+
+def _ids(sides: Sequence[Side]) -> list[str] | None:
+    """From the source, or else from a reference."""
+    units = next((side.units for side in _of_testset(sides) if side.units), ())
+    return [unit.label for unit in units] or None
+
+
+def _documents(sides: Sequence[Side]) -> list[str] | None:
     """From the source, or else from a reference. One document alone groups nothing."""
-    ids = documents = None
-    for side, rows in kept:
-        if side.file and side.role in (Role.SOURCE, Role.REFERENCE):
-            units = [side.units[row] for row in rows]
-            ids = ids or [unit.label for unit in units]
-            if documents is None and len({unit.document for unit in units} - {None}) > 1:
-                documents = _filled_down([unit.document for unit in units])
-    return ids, documents
+    for side in _of_testset(sides):
+        documents = [unit.document for unit in side.units]
+        if len(set(documents) - {None}) > 1:
+            return _filled_down(documents)
+    return None
 
 
 def _filled_down(documents: list[str | None]) -> list[str]:

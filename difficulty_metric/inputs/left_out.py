@@ -1,14 +1,11 @@
 """The segments that are left out of every text of a test set, and the notes that say so."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.sides import Side
-from difficulty_metric.inputs.units import Absence, Role
-
-Matched = tuple[Side, Sequence[int]]
-"""A side, and its row for each of the source's open rows."""
+from difficulty_metric.inputs.units import Absence, Origin, Role, Unit
 
 
 @dataclass
@@ -19,6 +16,10 @@ class LeftOut:
     lines: set[int] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
+    def kept(self) -> Sequence[int]:
+        every = range(self.total)
+        return [line for line in every if line not in self.lines] if self.lines else every
+
     def add(self, lines: set[int], cause: str) -> None:
         if not (new := lines - self.lines):
             return
@@ -28,48 +29,60 @@ class LeftOut:
         self.notes.append(f"Segments that {cause} are left out: {len(new):,} of {self.total:,}.")
 
 
-def find_left_out(matched: Sequence[Matched]) -> LeftOut:
-    """The first side is the source."""
-    left_out = LeftOut(len(matched[0][1]))
-    structured = [(side, rows) for side, rows in matched if side.file]
-    for side, rows in structured:
-        left_out.add(_locked(side, rows), f"{side.name} marks not to translate")
-        is_suggestion = side.field is not None and side.field.absence is Absence.NOT_ASKED
-        if side.role is Role.SOURCE or is_suggestion:
-            left_out.add(_absent(side, rows), f"have no {_field_of(side)}")
+def find_left_out(sides: Sequence[Side]) -> LeftOut:
+    """The sides are lined up."""
+    left_out = LeftOut(len(sides[0].texts))
+    for side in sides:
+        if not side.field:
+            continue
+        locked = _lines_where(side, lambda unit: not unit.translate and unit.has_text)
+        left_out.add(locked, f"{side.name} marks not to translate")
+        if side.role is Role.SOURCE or side.field.absence is Absence.NOT_ASKED:
+            left_out.add(_absent(side), f"have no {_field_of(side)}")
 
-    references = [(side, rows) for side, rows in matched if side.role is Role.REFERENCE]
-    if references and all(side.file for side, _ in references):
-        in_none = set.intersection(*(_absent(side, rows) for side, rows in references))
-        left_out.add(in_none, f"have no {_field_of(references[0][0])}")
-    for side, rows in references:
-        _add_untouched(side, rows, left_out)
+    references = [side for side in sides if side.role is Role.REFERENCE]
+    if references and all(side.field for side in references):
+        in_none = set.intersection(*map(_absent, references))
+        left_out.add(in_none, f"have no {_field_of(references[0])}")
+
+    for side in sides:
+        if side.field and side.field.name == "target" and side.role is Role.REFERENCE:
+            _add_untouched(side, left_out)
+        if side.field and side.field.name == "target" and side.role is Role.OUTPUT:
+            _add_from_memory(side, left_out)
     return left_out
 
 
 def _field_of(side: Side) -> str:
-    assert side.field and side.file
-    return f"{side.field.name} in {side.file.name}"
+    return f"{side.field.name} in {side.file.name}" if side.field and side.file else side.name
 
 
-def _locked(side: Side, rows: Sequence[int]) -> set[int]:
-    units = map(side.units.__getitem__, rows)
-    return {line for line, unit in enumerate(units) if not unit.translate and unit.has_text}
+def _lines_where(side: Side, condition: Callable[[Unit], bool]) -> set[int]:
+    return {line for line, unit in enumerate(side.units) if condition(unit)}
 
 
-def _absent(side: Side, rows: Sequence[int]) -> set[int]:
-    return {line for line, row in enumerate(rows) if side.texts[row] is None}
+def _absent(side: Side) -> set[int]:
+    return {line for line, text in enumerate(side.texts) if text is None}
 
 
-def _add_untouched(side: Side, rows: Sequence[int], left_out: LeftOut) -> None:
-    """MT that nobody has looked at yet would score 100 against itself."""
-    if not side.field or side.field.name != "target":
-        return
-    units = map(side.units.__getitem__, rows)
-    untouched = {line for line, unit in enumerate(units) if unit.is_untouched}
-    if len(untouched | left_out.lines) < left_out.total:
-        left_out.add(untouched, f"still hold unconfirmed MT in {side.name}")
-    else:
+def _add_untouched(reference: Side, left_out: LeftOut) -> None:
+    """MT that nobody has looked at yet would score 100 against itself.
+
+    Where nothing at all is confirmed, a draft may as well be MT that was read and found good.
+    """
+    untouched = _lines_where(reference, lambda unit: unit.is_untouched) - left_out.lines
+    confirmed = _lines_where(reference, lambda unit: not unit.is_draft) - left_out.lines
+    if confirmed:
+        left_out.add(untouched, f"still hold unconfirmed MT in {reference.name}")
+    elif untouched:
         left_out.notes.append(
-            f"Every target of {side.name} is unconfirmed MT, so it is no reference for that engine."
+            f"No segment of {reference.name} is confirmed, and {len(untouched):,} are unchanged "
+            "MT. They count as references, and lift the scores if nobody has read them."
         )
+
+
+def _add_from_memory(output: Side, left_out: LeftOut) -> None:
+    """A job is often filled from a memory first, and those segments are not the engine's."""
+    if any(unit.origin is Origin.ENGINE for unit in output.units):
+        from_memory = _lines_where(output, lambda unit: unit.origin is Origin.MEMORY)
+        left_out.add(from_memory, f"a translation memory filled in {output.name}")

@@ -28,17 +28,17 @@ _FORMATTING = [
     r"\{[\w^]{1,4}>|<[\w^]{1,4}\}",  # Phrase: {1>bold<1}
     r"\[\d+\}|\{\d+\]",  # memoQ: [1}bold{2]
 ]
-_PLACEHOLDER = re.compile("|".join(_PLACEHOLDERS))
-_TAG = re.compile("|".join([*_FORMATTING, FORMATTING]))
-_NUMBERED = re.compile(r"%[1-9](?![\d$]|[.,]\d)")
-_SIGN_OF_MARKUP = re.compile(f"[<{{%&}}{FORMATTING}{PLACEHOLDER}]")
-
+# These stay strings, so that text without markup does not wait for them to compile.
+_PLACEHOLDER = "|".join(_PLACEHOLDERS)
+_TAG = "|".join([*_FORMATTING, FORMATTING])
+_NUMBERED = r"%[1-9](?![\d$]|[.,]\d)"
 _SPACED_LETTER = r"[^\W\u0e00-\u0eff\u3000-\u9fff]"
-_BETWEEN_WORDS = re.compile(
+_BETWEEN_WORDS = (
     rf"{PLACEHOLDER}(?:(?<={_SPACED_LETTER}.)|(?<=[.,:;!?].)){PLACEHOLDER}*+(?={_SPACED_LETTER})"
 )
-_BEFORE_PUNCTUATION = re.compile(rf" {PLACEHOLDER}+(?=[.,:;!?)])")
-_SPACES = re.compile("  +")
+_BEFORE_PUNCTUATION = rf" {PLACEHOLDER}+(?=[.,:;!?)])"
+
+_SIGN_OF_MARKUP = re.compile(f"[<{{%&}}{FORMATTING}{PLACEHOLDER}]")
 
 
 def without_markup(segment: str) -> str:
@@ -49,16 +49,16 @@ def without_markup(segment: str) -> str:
     """
     if not _SIGN_OF_MARKUP.search(segment):
         return segment
-    text = _PLACEHOLDER.sub(PLACEHOLDER, segment)
-    text = _TAG.sub("", text)
+    text = re.sub(_PLACEHOLDER, PLACEHOLDER, segment)
+    text = re.sub(_TAG, "", text)
     # Placeholders count from %1. Without that one, %5 is a percentage, as Turkish writes it.
-    if "%1" in text and "%1" in _NUMBERED.findall(text):
-        text = _NUMBERED.sub(PLACEHOLDER, text)
+    if "%1" in text and "%1" in re.findall(_NUMBERED, text):
+        text = re.sub(_NUMBERED, PLACEHOLDER, text)
     if PLACEHOLDER in text:
-        text = _BETWEEN_WORDS.sub(" ", text)
-        text = _BEFORE_PUNCTUATION.sub("", text)
+        text = re.sub(_BETWEEN_WORDS, " ", text)
+        text = re.sub(_BEFORE_PUNCTUATION, "", text)
         text = text.replace(PLACEHOLDER, "")
-    return segment if text == segment else _SPACES.sub(" ", text).strip(" ")
+    return segment if text == segment else re.sub("  +", " ", text).strip(" ")
 
 
 def is_only_markup(segment: str) -> bool:

@@ -12,16 +12,15 @@ _LEAST_LIKENESS = 60
 """Of 100. A source that was corrected between two exports keeps more of its letters."""
 
 
-def matching_rows(source: Side, other: Side) -> Sequence[int]:
-    """For each of the source's open rows, the other side's row."""
+def lined_up(source: Side, other: Side) -> Side:
+    """The other side with a row for each of the source's open rows."""
     if source.file and other.file is source.file:
-        return source.open_rows()
-    rows = _by_id(source, other) or _by_place(source, other)
-    if other.file and (own_source := _own_source(source, other)):
-        _check_same_source(
-            source, other, [other.units[row].texts.get(own_source.key) for row in rows]
-        )
-    return rows
+        return other.at(source.open_rows())
+    matched = other.at(_by_id(source, other) or _by_place(source, other))
+    if own_source := _own_source(source, other):
+        copies = [unit.texts.get(own_source.key) for unit in matched.units]
+        _check_same_source(source, other, copies)
+    return matched
 
 
 def _by_id(source: Side, other: Side) -> list[int] | None:

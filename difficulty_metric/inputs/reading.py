@@ -12,7 +12,7 @@ from difficulty_metric.inputs.markup import without_markup
 from difficulty_metric.inputs.readers import ScoreReader, TextReader, find_reader
 from difficulty_metric.inputs.scores import Scores, parse_score
 from difficulty_metric.inputs.segments import check_same_length, within_limit
-from difficulty_metric.inputs.stated_languages import Languages, no_pair
+from difficulty_metric.inputs.stated_languages import Languages
 from difficulty_metric.inputs.structured import StructuredFile
 from difficulty_metric.inputs.units import Contents, Field, Role
 from difficulty_metric.storage import StrPath
@@ -45,12 +45,6 @@ class SegmentStream:
     def __iter__(self) -> Iterator[Segment]:
         return self.segments
 
-    def known_pair(self) -> str:
-        """`pair`, where it is needed."""
-        if self.pair is None:
-            raise no_pair()
-        return self.pair
-
 
 def stream_segments(
     path: StrPath, role: str | None = "source", pair: str | None = None, encoding: str = "utf-8"
@@ -65,7 +59,12 @@ def stream_segments(
     contents = find_reader(TextReader, file).read(file)
     if not isinstance(contents, Contents):
         return SegmentStream(map(Segment, contents), str(languages) or None)
+    return _stream(file, contents, role, languages)
 
+
+def _stream(
+    file: InputFile, contents: Contents, role: str | None, languages: Languages
+) -> SegmentStream:
     own_role = _as_role(role)
     ahead = _UNITS_READ_AHEAD if own_role is Role.SOURCE else None
     structured = StructuredFile(file, contents, ahead)
@@ -112,7 +111,11 @@ def read_lines(
     path: StrPath, encoding: str = "utf-8", *, role: str | None = None, pair: str | None = None
 ) -> list[str]:
     """The text of all segments of a file, a .gz file, '-' or FILE:FIELD."""
-    stream = stream_segments(path, role, pair, encoding)
+    file = InputFile.named(path, encoding)
+    contents = find_reader(TextReader, file).read(file)
+    if not isinstance(contents, Contents):
+        return within_limit(contents, str(file))
+    stream = _stream(file, contents, role, Languages.given(pair))
     lines = within_limit(map(attrgetter("text"), stream), display_name(path))
     if stream.missing:
         warnings.warn(

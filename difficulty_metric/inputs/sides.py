@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from difficulty_metric.inputs.files import STDIN, InputFile, display_name
@@ -34,11 +34,18 @@ class Side:
     """For each line or unit, skipped ones too. None where a unit lacks the field."""
     file: StructuredFile | None = None
     field: Field | None = None
+    units: Sequence[Unit] = ()
 
-    @property
-    def units(self) -> Sequence[Unit]:
-        """None of them for plain text."""
-        return self.file.first_units if self.file else []
+    def at(self, rows: Sequence[int]) -> "Side":
+        """The side with just these rows."""
+        if rows == range(len(self.texts)):
+            return self
+        units = [self.units[row] for row in rows] if self.units else ()
+        return replace(self, texts=[self.texts[row] for row in rows], units=units)
+
+    def segments(self) -> list[str]:
+        """Its texts, with an empty one for each that is absent."""
+        return [text or "" for text in self.texts]
 
     def open_rows(self) -> Sequence[int]:
         """The places, from 0, of what is to be translated."""
@@ -79,7 +86,7 @@ class TextFiles:
         taken = [side.field for side in others if side.field]
         own = content.choose(file.field, role, languages, taken)
         texts = [content.text(unit, own) for unit in content.first_units]
-        return Side(display_name(path), role, texts, content, own)
+        return Side(display_name(path), role, texts, content, own, content.first_units)
 
     def _content(self, file: InputFile) -> StructuredFile | Text:
         key = os.path.realpath(file.path), file.sheet

@@ -19,6 +19,13 @@ class Role(StrEnum):
 TRANSLATIONS = (Role.REFERENCE, Role.OUTPUT)
 
 
+class Origin(Enum):
+    """What first filled a unit's target."""
+
+    ENGINE = auto()
+    MEMORY = auto()
+
+
 class Unit(NamedTuple):
     """One segment in all the file's fields: a row, a JSON object or a translation unit."""
 
@@ -30,8 +37,11 @@ class Unit(NamedTuple):
     document: str | None = None
     translate: bool = True
     """False if it is marked not to translate, or holds nothing to translate."""
+    is_draft: bool = False
+    """Whether its target is marked as not yet confirmed."""
     is_untouched: bool = False
-    """Whether the file shows that its target is still unconfirmed MT."""
+    """Whether its target is a draft, and is still as the engine gave it."""
+    origin: Origin | None = None
 
     @property
     def label(self) -> str:

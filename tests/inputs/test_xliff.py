@@ -185,3 +185,19 @@ def test_a_source_is_streamed(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(content))
     assert [segment.text for segment in islice(stream_segments("-"), 2)] == ["Yes.", "Yes."]
     assert content.tell() < len(content.getvalue()) / 5
+
+
+def test_unchanged_drafts_stay_in_a_job_where_nothing_is_confirmed(job):
+    drafts = [unit(mt, "No.", "Nein.", mt, 'm:confirmed="0"') for mt in ("Nein.", "Nö.")]
+    path = job(xliff_1(*drafts))
+    assert len(rows(path)) == 2
+    assert "1 are unchanged MT" in read_texts(path, [path], [path]).notes[0]
+
+
+def test_what_a_memory_filled_is_not_the_engines_output(job):
+    def filled(origin):
+        return unit(origin, "No.", "Nein.", attributes=f'm:trans-origin="{origin}"')
+
+    path = job(xliff_1(filled("tm"), filled("mt")))
+    assert read_texts(path, [], [path]).ids == ["mt"]
+    assert read_texts(path, [path]).ids == ["tm", "mt"]

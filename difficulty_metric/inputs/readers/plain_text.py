@@ -1,20 +1,31 @@
 """A text with one segment a line."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.files import InputFile
 from difficulty_metric.inputs.readers import TextReader, any_file
 from difficulty_metric.inputs.segments import MAX_CHARACTERS, too_long
 
+_BATCH = 200
+
 
 def read(file: InputFile) -> Iterator[str]:
     if file.field:
         raise no_fields(file)
-    for number, line in enumerate(file.lines(), 1):
-        if len(line) > MAX_CHARACTERS:
+    return chain.from_iterable(_checked_batches(file))
+
+
+def _checked_batches(file: InputFile) -> Iterator[list[str]]:
+    lines, lines_before = file.lines(), 0
+    while batch := list(islice(lines, _BATCH)):
+        longest = max(batch, key=len)
+        if len(longest) > MAX_CHARACTERS:
+            number = lines_before + batch.index(longest) + 1
             raise too_long(f"{file}, line {number}", MAX_CHARACTERS)
-        yield line
+        lines_before += len(batch)
+        yield batch
 
 
 def no_fields(file: InputFile) -> InputError:

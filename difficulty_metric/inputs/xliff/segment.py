@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from difficulty_metric.inputs.inline import without_spans
 from difficulty_metric.inputs.markup import without_markup
-from difficulty_metric.inputs.units import Unit
+from difficulty_metric.inputs.units import Origin, Unit
 from difficulty_metric.inputs.xliff.suggestions import MT
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ class XliffSegment:
     is_locked: bool = False
     is_draft: bool = False
     """Whether it is marked as not yet confirmed."""
+    origin: Origin | None = None
     target_is_mt: bool = False
     """Whether the tool says that the target is as the engine gave it."""
 
@@ -37,7 +38,9 @@ class XliffSegment:
             texts.pop("target", None)
         translate = not self.is_locked and bool(without_markup(texts["source"]).strip())
         is_untouched = self.is_draft and (self.target_is_mt or target == texts.get(MT))
-        return Unit(texts, number, self.id, document, translate, is_untouched)
+        return Unit(
+            texts, number, self.id, document, translate, self.is_draft, is_untouched, self.origin
+        )
 
 
 def is_translatable(element: "Element") -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from difficulty_metric.inputs.inline import InlineReader, inline_text
+from difficulty_metric.inputs.units import Origin
 from difficulty_metric.inputs.xliff.segment import XliffSegment, is_translatable
 from difficulty_metric.inputs.xliff.suggestions import Suggestion, add_suggestion, suggestion_of
 from difficulty_metric.inputs.xml_stream import name_of
@@ -16,7 +17,12 @@ _MEMOQ = "{MQXliff}"
 _LOCKED = ("true", "locked", "yes", "1")
 _DRAFT_STATES = ("new", "needs-translation")
 _MEMOQ_DRAFTS = ("NotStarted", "PreTranslated", "MachineTranslated")
-_TRADOS_MT = ("mt", "nmt", "amt")
+_ORIGINS = {
+    **dict.fromkeys(("mt", "nmt", "amt", "leveraged-mt", "mt-suggestion"), Origin.ENGINE),
+    **dict.fromkeys(
+        ("tm", "document-match", "leveraged-tm", "exact-match", "fuzzy-match"), Origin.MEMORY
+    ),
+}
 
 
 def segments_of(unit: "Element") -> Iterator[XliffSegment]:
@@ -80,6 +86,8 @@ def _segment(
         or unit.get(f"{_PHRASE}confirmed") == "0"
         or unit.get(f"{_MEMOQ}status") in _MEMOQ_DRAFTS
     )
+    qualifier = "" if whole is None else whole.get("state-qualifier", "")
+    segment.origin = _ORIGINS.get(unit.get(f"{_PHRASE}trans-origin") or qualifier)
     return segment
 
 
@@ -88,4 +96,6 @@ def _add_trados(segment: XliffSegment, definition: "Element") -> None:
     segment.id = definition.get("id")
     segment.is_locked |= definition.get("locked") in _LOCKED
     segment.is_draft = definition.get("conf") == "Draft"
-    segment.target_is_mt = definition.get("origin") in _TRADOS_MT
+    # Trados changes the origin at the first edit.
+    segment.origin = _ORIGINS.get(definition.get("origin", ""))
+    segment.target_is_mt = segment.origin is Origin.ENGINE
