@@ -108,7 +108,7 @@ def read_texts(
         languages=languages,
         ids=_ids(sides),
         documents=sides[-1].segments() if documents else _documents(sides),
-        notes=notes + left_out.notes,
+        notes=[*notes, *left_out.notes, *_empty_output_notes(sides)],
         lines=lines,
         total=left_out.total,
         names=[side.name for side in _of_testset(sides)],
@@ -145,6 +145,17 @@ def _file_notes(sides: Sequence[Side]) -> list[str]:
     for side in sides:
         if side.file and side.field and side.field.note:
             notes.append(f"{side.file.name} {side.field.note}")
+    return notes
+
+
+def _empty_output_notes(sides: Sequence[Side]) -> list[str]:
+    """In an export, an empty cell may as well be a segment that the engine never got."""
+    notes = []
+    for side in sides:
+        if side.file and side.role is Role.OUTPUT:
+            pairs = zip(sides[0].texts, side.texts, strict=True)
+            if count := sum(bool(source) and not output for source, output in pairs):
+                notes.append(f"Empty segments of {side.name} count as omissions: {count:,}.")
     return notes
 
 

@@ -1,6 +1,7 @@
 """What the name of a column or a JSON key says of its content."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
@@ -20,6 +21,9 @@ ID = re.compile(r"(?:seg(?:ment)?|unit|tu|string|sentence|line)?(?:id|no|nr|numb
 DOCUMENT = re.compile(r"(?:doc(?:ument)?|file)(?:id|name)?")
 _OTHER_ID = re.compile(r".*[._ -]id|index|line", re.IGNORECASE)
 _CODE = re.compile(r"[a-z]{2}(?:[_-](?:[a-z]{2}|hans|hant|latn|cyrl|419)){0,2}|[a-z]{3}_[a-z]{4}")
+_TWO_PARTS = re.compile(r"(.+?)(?: *[(\[:] *|[ _])([A-Za-z_-]+)[)\]]?")
+"""A role and a language, such as Target [de-DE], src_en or English source."""
+_WITH_REMARK = re.compile(r"(.+?) *[(\[].*[)\]]")
 _NO_LANGUAGES = ("id", "no", "nr", "to", "is", "as", "or", "an", "sr", "tm")
 """Codes that more often mean something else at the head of a column."""
 
@@ -47,19 +51,18 @@ def field_named(name: str) -> Field:
     if ID.fullmatch(plain) or DOCUMENT.fullmatch(plain) or _OTHER_ID.fullmatch(name):
         return Field(name, needs_naming=True)
     # A key within a key, such as translation.de or refs.0, is known by its last part.
-    last = re.sub(r"^\w+\.(?=[A-Za-z])", "", name.strip())
+    last = re.sub(r"^\w+\.(?=[A-Za-z])", "", unicodedata.normalize("NFKC", name).strip())
     if roles := roles_named(last.replace(".", "")):
         return Field(name, roles)
     if language := _language(last):
         return Field(name, language=language)
-    first, _, rest = re.sub(r"\s*[(\[:]\s*|[ _](?=[A-Za-z_-]+$)", "\n", last, count=1).partition(
-        "\n"
-    )
-    for role, other in [(first, rest.strip(")] ")), (rest.strip(")] "), first)]:
-        if (roles := roles_named(role)) and (language := _language(other)):
-            return Field(name, roles, language)
-    is_remark = last.endswith((")", "]"))
-    return Field(name, roles_named(first), _language(first)) if is_remark else Field(name)
+    if parts := _TWO_PARTS.fullmatch(last):
+        for role, other in (parts.groups(), reversed(parts.groups())):
+            if (roles := roles_named(role)) and (language := _language(other)):
+                return Field(name, roles, language)
+    if with_remark := _WITH_REMARK.fullmatch(last):
+        return Field(name, roles_named(with_remark[1]), _language(with_remark[1]))
+    return Field(name)
 
 
 def is_known(name: str) -> bool:

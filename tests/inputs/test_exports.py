@@ -124,11 +124,13 @@ def test_a_memory_serves_in_either_direction_and_may_lack_a_language(tmp_path):
         (["English", "German", "Raw MT"], "en-de"),
         (["en_US", "de_DE", "hypothesis"], "en-de"),
         (["source_text", "Target text", "machine translation"], None),
+        (["English source", "Post edit [de-DE]", "MT (raw)"], "en-de"),
         ([" SRC ", "Reference", "Target"], None),
     ],
 )
 def test_columns_are_known_by_their_usual_names(tmp_path, header, pair):
-    assert sides(save(tmp_path / "a.csv", delimited([header, *ROWS])), pair=pair) == TEXTS
+    for name in ("a.csv", "misnamed.tsv"):
+        assert sides(save(tmp_path / name, delimited([header, *ROWS])), pair=pair) == TEXTS
 
 
 def test_other_columns_go_by_their_name_number_or_letter(tmp_path):

@@ -51,6 +51,7 @@ def test_a_segment_that_only_the_other_file_locks_is_left_out(against):
 def test_an_untranslated_segment_of_an_output_is_scored_as_empty(against):
     texts = against("b.xlf", xliff_1(unit("a", "Good morning."), *UNITS[1:]))
     assert texts.outputs == [["", *OUTPUT[1:]]]
+    assert texts.notes[-1].endswith("b.xlf count as omissions: 1.")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import numpy as np
 
 from difficulty_metric.arrays import Array, lengths
 from difficulty_metric.inputs.checks.common_words import likeliest_language
-from difficulty_metric.inputs.column_names import is_known
+from difficulty_metric.inputs.column_names import field_named, is_known
 from difficulty_metric.inputs.columns import find_header, read_rows
 from difficulty_metric.inputs.delimited import BARS, iter_rows, table_lines
 from difficulty_metric.inputs.files import InputFile
@@ -65,7 +65,7 @@ def _delimiter(file: InputFile) -> str | None:
                 return delimiter
     for delimiter, every_row in rows_by.items():
         rows = _regular(every_row)
-        if not rows:
+        if not rows or (file.suffix == ".tsv" and delimiter != "\t"):
             continue
         if is_declared or _has_header(rows):
             return delimiter
@@ -83,8 +83,6 @@ def _rows(file: InputFile, delimiter: str) -> list[list[str]]:
     lines = list(table_lines(file.head, file))
     if delimiter == "\t":
         return [[cell.strip('"') for cell in line.split("\t")] for line in lines if line]
-    if file.suffix == ".tsv":
-        return []
     try:
         starts = (line[:_LONGEST_JUDGED].replace("\r", " ") for line in lines)
         return list(filter(None, csv.reader(starts, delimiter=delimiter, skipinitialspace=True)))
@@ -106,6 +104,8 @@ def _has_header(rows: list[list[str]]) -> bool:
     names = [cell.strip(' "') for cell in rows[0]]
     if any(row[0] == rows[0][0] for row in rows[1:]):
         return False
+    if sum(is_known(name) and bool(field_named(name).roles) for name in names) >= 2:
+        return True
     if all(map(_LANGUAGE.fullmatch, names)):
         return len(set(names)) == len(names)
     return all(map(_NAME.fullmatch, names)) and any(map(_COLUMN.fullmatch, names))
