@@ -27,6 +27,7 @@ _HOMES = {
     "load_calibration": "calibration.loading",
     "load_tag_model": "posteditese.tag_model",
     "measure_posteditese": "posteditese.measure",
+    "monitor": "commands.monitor",
     "read_lines": "inputs.reading",
     "read_runs": "commands.read_runs",
     "render": "report.formats",

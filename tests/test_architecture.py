@@ -32,6 +32,7 @@ PUBLIC_NAMES = [
     "load_calibration",
     "load_tag_model",
     "measure_posteditese",
+    "monitor",
     "read_lines",
     "read_runs",
     "render",

@@ -18,6 +18,7 @@ Command = Callable[[list[str]], None]
 _COMMANDS = {
     "demo": "Run a small example, offline.",
     "leaderboard": "Rank systems that were run on different test sets.",
+    "monitor": "Tell, for each of a series of batches, whether the engine or the content changed.",
     "testsets": "List the public test sets that the atlas knows, and how hard each is.",
     "difficulty": "Estimate how hard each source segment is to translate.",
     "posteditese": "Measure post-editese indicators, and audit a reference.",

@@ -1,17 +1,18 @@
-"""The files that a leaderboard can be saved as."""
+"""The files that a leaderboard, or a series of batches, can be saved as."""
 
 from pathlib import Path
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.export import file_name, score_files
+from difficulty_metric.report.series import Series
 from difficulty_metric.storage import StrPath, check_writable, write_whole
 
 PLOT_FORMATS = (".svg", ".pdf", ".png")
 
 
 def save(
-    board: Leaderboard,
+    board: Leaderboard | Series,
     *,
     html: StrPath | None = None,
     plot: StrPath | None = None,
@@ -22,8 +23,15 @@ def save(
     """Write the page, the plots or the mt-metrics-eval score files, and return their paths.
 
     `title` and `date` head the page. The date is today's by default, and "" leaves it out.
+    The result of `monitor` has only a plot.
     """
-    files = board_files(board, html, plot, export, title=title, date=date)
+    if not isinstance(board, Series):
+        files = board_files(board, html, plot, export, title=title, date=date)
+    elif html or export:
+        raise InputError("A series of batches has no page and no score files. Save it as a plot.")
+    else:
+        check_paths(None, plot, None)
+        files = dict(_plot_files(board, Path(plot))) if plot else {}
     for path, content in files.items():
         write_whole(path, content)
     return list(files)
@@ -61,11 +69,16 @@ def board_files(
     return files
 
 
-def _plot_files(board: Leaderboard, path: Path) -> dict[Path, bytes]:
+def _plot_files(board: Leaderboard | Series, path: Path) -> dict[Path, bytes]:
     """Characters that no font can draw add a note to the board."""
     from difficulty_metric.report.plots import all_plots, missing_font_note
+    from difficulty_metric.report.series_plot import series_plot
 
-    first, *others = plots = list(all_plots(board, path.suffix[1:].lower()))
+    format = path.suffix[1:].lower()
+    plots = (
+        [series_plot(board, format)] if isinstance(board, Series) else [*all_plots(board, format)]
+    )
+    first, *others = plots
     missing = {character for plot in plots for character in plot.missing}
     if missing and (note := missing_font_note(missing)) not in board.notes:
         board.notes.append(note)

@@ -26,7 +26,7 @@ from difficulty_metric.report.rows import OverallScore, RunScore, listed
 MOST_ROWS = 60
 MOST_PAIRS_DRAWN_SINGLY = 10
 _MARKERS = "os^DvPX*"
-_BLUE, _GREY = "#0b5cad", "#767676"
+BLUE, GREY = "#0b5cad", "#767676"
 _COLOURS = ("#0b5cad", "#e69f00", "#009e73", "#cc79a7", "#56b4e9")
 _STYLE = {
     "font.family": USUAL_FONT,
@@ -53,9 +53,13 @@ class Plot(NamedTuple):
 def all_plots(board: Leaderboard, format: str) -> Iterator[Plot]:
     """With several pairs, the overall ranking comes first."""
     for name, draw in _drawings(board):
-        with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
-            plot = _saved(name, draw(), format)
-        yield plot
+        yield make_plot(name, draw, format)
+
+
+def make_plot(name: str, draw: Callable[[], Figure], format: str) -> Plot:
+    """A figure in the style that all plots share, with fonts for its text."""
+    with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
+        return _saved(name, draw(), format)
 
 
 def missing_font_note(characters: set[str]) -> str:
@@ -88,7 +92,7 @@ def _saved(name: str, figure: Figure, format: str) -> Plot:
     # An SVG's text is drawn by the viewer, with the viewer's fonts.
     missing = set() if format == "svg" else fonts.missing
     if missing:
-        figure.supxlabel(textwrap.fill(missing_font_note(missing), 110), color=_GREY, fontsize=7)
+        figure.supxlabel(textwrap.fill(missing_font_note(missing), 110), color=GREY, fontsize=7)
     content = io.BytesIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
@@ -96,12 +100,12 @@ def _saved(name: str, figure: Figure, format: str) -> Plot:
     return Plot(name, content.getvalue(), missing)
 
 
-def _label(name: str) -> str:
+def short_name(name: str) -> str:
     return shown(name if len(name) <= 40 else f"{name[:18]}…{name[-21:]}", 0)
 
 
 def _label_rows(axes: Axes, names: Sequence[str]) -> None:
-    axes.set_yticks(range(len(names)), [_label(name) for name in names])
+    axes.set_yticks(range(len(names)), [short_name(name) for name in names])
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x", color="#e6e6e6")
@@ -137,10 +141,10 @@ def _raw_and_adjusted(
     figure = Figure((7.5, 1.2 + 0.27 * len(scores)), layout="constrained")
     axes, rows = figure.subplots(), np.arange(len(scores))
     raw, adjusted, low, high = np.array([(s.raw, s.adjusted, s.low, s.high) for s in scores]).T
-    axes.hlines(rows, low, high, _BLUE, linewidth=6, alpha=0.22, label="95% interval")
-    axes.hlines(rows, raw, adjusted, _GREY, linewidth=1)
-    axes.plot(raw, rows, "o", color=_GREY, markerfacecolor="white", label="raw")
-    axes.plot(adjusted, rows, "o", color=_BLUE, label="adjusted")
+    axes.hlines(rows, low, high, BLUE, linewidth=6, alpha=0.22, label="95% interval")
+    axes.hlines(rows, raw, adjusted, GREY, linewidth=1)
+    axes.plot(raw, rows, "o", color=GREY, markerfacecolor="white", label="raw")
+    axes.plot(adjusted, rows, "o", color=BLUE, label="adjusted")
     _label_rows(axes, names[:MOST_ROWS])
     axes.set_xlabel(shown(title, 0) + _cut(len(scores), len(every), noun))
     figure.legend(loc="outside upper right", ncols=3)
@@ -167,7 +171,7 @@ def _pairs(board: Leaderboard, metric: str) -> Figure:
     direction = "" if board.higher_is_better[metric] else ", lower is better"
     title = f"adjusted {shown(metric, 0)}{direction}"
     axes.set_xlabel(title + _cut(len(drawn), len(systems), "systems"))
-    figure.legend(axes.lines, list(map(_label, drawn)), loc="outside upper right", ncols=2)
+    figure.legend(axes.lines, list(map(short_name, drawn)), loc="outside upper right", ncols=2)
     return figure
 
 
@@ -191,8 +195,8 @@ def _difficulty(board: Leaderboard, metric: str) -> Figure:
             label = None if whole.collections else "segments"
             whole.fill_between(middles, row - half, row + half, color="#d5d5d5", lw=0, label=label)
     shift, low, high = sign * np.array([(t.shift, t.low, t.high) for t in testsets]).T
-    whole.hlines(rows, low, high, _BLUE)
-    whole.plot(shift, rows, "o", color=_BLUE, label="test set, 95%")
+    whole.hlines(rows, low, high, BLUE)
+    whole.plot(shift, rows, "o", color=BLUE, label="test set, 95%")
     whole.set_xlabel(f"harder by, in {shown(metric, 0)} points")
     for axes in parts:
         height = 0.8 / len(aspects)
@@ -202,7 +206,7 @@ def _difficulty(board: Leaderboard, metric: str) -> Figure:
             axes.barh(places, values, height, color=colour, label=aspect.replace("_", " "))
         axes.set_xlabel("what it is put down to")
     for axes in (whole, *parts):
-        axes.axvline(0, color=_GREY, linewidth=0.8)
+        axes.axvline(0, color=GREY, linewidth=0.8)
         _label_rows(axes, [testset.testset for testset in testsets])
     figure.legend(loc="outside upper right", ncols=6, columnspacing=1)
     return figure
@@ -215,7 +219,7 @@ def _posteditese(result: PostEditese) -> Figure:
     for axes, (key, indicator) in zip(panels, INDICATORS.items(), strict=True):
         axes.set_title(f"{indicator.title}\nlower: {indicator.tendency}", fontsize=8.5, loc="left")
         for row, text in enumerate(texts):
-            measured, colour = text.indicators[key], _GREY if text is result.reference else _BLUE
+            measured, colour = text.indicators[key], GREY if text is result.reference else BLUE
             if measured.value is not None:
                 axes.plot(measured.value, row, "o", color=colour)
             if measured.low is not None and measured.high is not None:

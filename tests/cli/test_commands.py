@@ -8,6 +8,7 @@ import pytest
 COMMANDS = [
     "demo",
     "leaderboard",
+    "monitor",
     "testsets",
     "difficulty",
     "posteditese",

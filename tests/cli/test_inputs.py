@@ -8,6 +8,7 @@ import pytest
 COMMANDS = {
     "sacrebleu": "sacrebleu posts.de.txt -i posts.fluent.txt -m chrf -w 4 --source {} --adjust",
     "leaderboard": "leaderboard table.csv -f json",
+    "monitor": "monitor table.csv -f json",
     "difficulty": "difficulty {} -f json",
     "fit": "fit table.csv -m chrf -o made.json -f json",
 }
