@@ -37,6 +37,7 @@ class Texts:
     total: int
     names: list[str]
     """What messages call the source and the references."""
+    output_names: list[str]
 
     def kept(self, scores: Sequence[float | None]) -> list[float | None]:
         """Of scores for all `total` segments, those of the segments that are kept."""
@@ -109,6 +110,7 @@ def read_texts(
         ids=_ids(sides),
         documents=sides[-1].segments() if documents else _documents(sides),
         notes=[*notes, *left_out.notes, *_empty_output_notes(sides)],
+        output_names=[side.name for side in sides if side.role is Role.OUTPUT],
         lines=lines,
         total=left_out.total,
         names=[side.name for side in _of_testset(sides)],

@@ -75,7 +75,13 @@ def _by_place(source: Side, other: Side) -> Sequence[int]:
             return theirs
         if len(theirs) == len(source.texts):
             return [theirs[row] for row in ours]
-    raise different_lengths(other.name, len(other.open_rows()), source.name, len(ours))
+    count = len(other.open_rows())
+    if source.file and other.file:
+        raise InputError(
+            f"{other.name} has {count} segments but {source.name} has {len(ours)}. "
+            "They must hold the same segments."
+        )
+    raise different_lengths(other.name, count, source.name, len(ours))
 
 
 def _own_source(source: Side, other: Side) -> Field | None:

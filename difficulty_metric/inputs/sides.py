@@ -11,7 +11,7 @@ from difficulty_metric.inputs.readers.plain_text import no_fields
 from difficulty_metric.inputs.segments import Text, within_limit
 from difficulty_metric.inputs.stated_languages import Languages
 from difficulty_metric.inputs.structured import StructuredFile
-from difficulty_metric.inputs.units import Contents, Field, Role, Unit
+from difficulty_metric.inputs.units import TRANSLATIONS, Contents, Field, Role, Unit
 from difficulty_metric.storage import StrPath
 
 
@@ -71,7 +71,7 @@ class TextFiles:
                 sides.append(Side(path.name, role, path.segments))
             else:
                 sides.append(self._side(path, role, languages, sides))
-        return sides
+        return _told_apart(sides)
 
     def _side(
         self, path: StrPath, role: Role | None, languages: Languages, earlier: list[Side]
@@ -98,3 +98,14 @@ class TextFiles:
             else:
                 self._read[key] = within_limit(contents, str(file))
         return self._read[key]
+
+
+def _told_apart(sides: list[Side]) -> list[Side]:
+    """A file that is given by one name as both reference and output gets its fields' names."""
+    references = {side.name for side in sides if side.role is Role.REFERENCE}
+    shared = references & {side.name for side in sides if side.role is Role.OUTPUT}
+    for side in sides:
+        if side.field and side.name in shared and side.role in TRANSLATIONS:
+            ending = f":{side.field.name}"
+            side.name = side.name.removesuffix(ending) + ending
+    return sides

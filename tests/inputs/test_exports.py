@@ -87,6 +87,8 @@ def test_a_field_is_needed_where_the_role_leaves_doubt(tmp_path):
     with pytest.raises(InputError, match="text could be source, target, mt"):
         read_lines(path)
     assert [read_lines(f"{path}:{field}") for field in ("source", "target", "mt")] == TEXTS
+    texts = read_texts(path, [path], [path])
+    assert (texts.names[1], texts.output_names) == (f"{path}:target", [f"{path}:mt"])
 
 
 def test_wmts_references_and_systems_go_by_their_names(tmp_path):
