@@ -6,18 +6,15 @@ from dataclasses import dataclass
 
 from difficulty_metric.inputs.files import display_name, split_field
 from difficulty_metric.inputs.left_out import find_left_out
-from difficulty_metric.inputs.markup import without_markup
 from difficulty_metric.inputs.matching import lined_up
 from difficulty_metric.inputs.reading import read_verbatim
 from difficulty_metric.inputs.runs import TestSet
+from difficulty_metric.inputs.scored_text import ready_to_score
 from difficulty_metric.inputs.sides import Lines, Side, TextFiles, Wanted
 from difficulty_metric.inputs.stated_languages import Languages, no_pair
 from difficulty_metric.inputs.units import Role
 from difficulty_metric.languages import UNKNOWN_PAIR, Pair
 from difficulty_metric.storage import StrPath
-
-_LINES_LOOKED_AT = 200
-_MARKUP_THROUGHOUT = 0.1
 
 
 @dataclass
@@ -97,11 +94,13 @@ def read_texts(
     left_out = find_left_out(sides)
     lines = left_out.kept()
     sides = [side.at(lines) for side in sides]
+    notes += [*left_out.notes, *_empty_output_notes(sides)]
+    sides, markup_notes = ready_to_score(sides)
 
     def texts_of(role: Role | None) -> list[list[str]]:
         return [side.segments() for side in sides if side.role is role]
 
-    texts = Texts(
+    return Texts(
         source=sides[0].segments(),
         references=texts_of(Role.REFERENCE),
         outputs=texts_of(Role.OUTPUT),
@@ -109,17 +108,12 @@ def read_texts(
         languages=languages,
         ids=_ids(sides),
         documents=sides[-1].segments() if documents else _documents(sides),
-        notes=[*notes, *left_out.notes, *_empty_output_notes(sides)],
+        notes=notes + markup_notes,
         output_names=[side.name for side in sides if side.role is Role.OUTPUT],
         lines=lines,
         total=left_out.total,
         names=[side.name for side in _of_testset(sides)],
     )
-    if any(side.file and side.role and side.file.contents.has_markup for side in sides):
-        texts.notes += _take_out_markup([texts.source, *texts.references, *texts.outputs])
-    elif texts.references:
-        texts.notes += _plain_markup_notes(texts.references[0], texts.names[1])
-    return texts
 
 
 def _as_list(paths: Sequence[StrPath | Lines]) -> Sequence[StrPath | Lines]:
@@ -159,26 +153,6 @@ def _empty_output_notes(sides: Sequence[Side]) -> list[str]:
             if count := sum(bool(source) and not output for source, output in pairs):
                 notes.append(f"Empty segments of {side.name} count as omissions: {count:,}.")
     return notes
-
-
-def _take_out_markup(texts: list[list[str]]) -> list[str]:
-    """From every text, or an output in plain text would lose for the tags that it copied."""
-    had_markup = False
-    for text in texts:
-        plain = list(map(without_markup, text))
-        had_markup = had_markup or plain != text
-        text[:] = plain
-    return ["Inline tags and placeholders are taken out of every text."] if had_markup else []
-
-
-def _plain_markup_notes(reference: list[str], name: str) -> list[str]:
-    seen = reference[:: len(reference) // _LINES_LOOKED_AT + 1]
-    if sum(without_markup(line) != line for line in seen) < _MARKUP_THROUGHOUT * len(seen):
-        return []
-    return [
-        f"{name} is full of tags or placeholders. Here they count as text, as in sacreBLEU, and "
-        "lift the scores. They are taken out of XLIFF, TMX, XLSX and tables."
-    ]
 
 
 def _of_testset(sides: Sequence[Side]) -> list[Side]:

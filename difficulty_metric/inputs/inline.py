@@ -1,6 +1,5 @@
 """The text of an XLIFF or TMX element, with a sign in the place of each inline code."""
 
-import re
 from typing import TYPE_CHECKING
 
 from difficulty_metric.errors import InputError
@@ -76,15 +75,3 @@ def inline_text(element: "Element | None") -> str:
     if not len(element):
         return (element.text or "").strip(" \t\r\n")
     return InlineReader().text(element)
-
-
-def without_spans(text: str, spans: list[str]) -> str:
-    """The text with a placeholder for each span. An engine copies them, but not their marks.
-
-    >>> without_spans("Proben mit Pro", ["Pro"]) == f"Proben mit {PLACEHOLDER}"
-    True
-    """
-    for span in spans:
-        whole_words = rf"(?<![A-Za-z]){re.escape(span)}(?![A-Za-z])"
-        text = re.sub(whole_words, PLACEHOLDER, text, count=1)
-    return text

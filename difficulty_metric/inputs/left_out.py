@@ -47,6 +47,8 @@ def find_left_out(sides: Sequence[Side]) -> LeftOut:
 
     for side in sides:
         if side.field and side.field.name == "target" and side.role is Role.REFERENCE:
+            copies = _lines_where(side, _is_unconfirmed_copy)
+            left_out.add(copies, f"still hold a copy of the source in {side.name}")
             _add_untouched(side, left_out)
         if side.field and side.field.name == "target" and side.role is Role.OUTPUT:
             _add_from_memory(side, left_out)
@@ -63,6 +65,12 @@ def _lines_where(side: Side, condition: Callable[[Unit], bool]) -> set[int]:
 
 def _absent(side: Side) -> set[int]:
     return {line for line, text in enumerate(side.texts) if text is None}
+
+
+def _is_unconfirmed_copy(unit: Unit) -> bool:
+    """Tools fill a new target with the source."""
+    is_copy = unit.texts.get("target") == unit.texts.get("source")
+    return is_copy and unit.is_draft and not unit.is_untouched
 
 
 def _add_untouched(reference: Side, left_out: LeftOut) -> None:

@@ -5,6 +5,7 @@ make a segment seem hard.
 """
 
 import re
+from collections.abc import Sequence
 
 FORMATTING = "\ufff9"
 """Stands for a tag that may lie inside a word, such as the start of bold type."""
@@ -64,3 +65,15 @@ def without_markup(segment: str) -> str:
 def is_only_markup(segment: str) -> bool:
     """Whether the segment has tags or placeholders, and nothing else."""
     return bool(segment.strip()) and not without_markup(segment).strip()
+
+
+def without_spans(text: str, spans: Sequence[str]) -> str:
+    """The text with a placeholder for each span. An engine copies them, but not their marks.
+
+    >>> without_spans("Proben mit Pro", ["Pro"]) == f"Proben mit {PLACEHOLDER}"
+    True
+    """
+    for span in spans:
+        whole_words = rf"(?<![A-Za-z]){re.escape(span)}(?![A-Za-z])"
+        text = re.sub(whole_words, PLACEHOLDER, text, count=1)
+    return text

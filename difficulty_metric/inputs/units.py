@@ -42,6 +42,8 @@ class Unit(NamedTuple):
     is_untouched: bool = False
     """Whether its target is a draft, and is still as the engine gave it."""
     origin: Origin | None = None
+    protected: Sequence[str] = ()
+    """The spans that are marked not to translate, which its texts no longer have."""
 
     @property
     def label(self) -> str:

@@ -90,3 +90,28 @@ def test_a_tables_runs_on_one_test_set_keep_the_same_segments(tmp_path, write):
     assert (one.hypothesis, two.hypothesis) == (["Linie 1.", "Linie 2."], ["b", "c"])
     assert (scored.scores, one.testset.ids) == ([20, 30], ["1", "2"])
     assert str(one.testset.pair) == "en-de"
+
+
+def test_a_protected_span_goes_from_an_output_that_has_no_mark_for_it(tmp_path, write):
+    source = 'Open <mrk mtype="protected">Acme Go</mrk> now.'
+    job = save(tmp_path / "job.xlf", xliff_1(unit(1, source, "Jetzt Acme Go öffnen.")))
+    texts = read_texts(job, [job], [write("out.txt", ["Jetzt Acme Go öffnen."])])
+    assert texts.outputs == texts.references == [["Jetzt öffnen."]]
+
+
+def test_tradoss_pretranslated_file_is_the_output_for_the_delivered_one(tmp_path):
+    def job(name, *segments):
+        units = (
+            f'<trans-unit id="{name}{n}"><source>{source}</source><seg-source><mrk mtype="seg" '
+            f'mid="{n}">{source}</mrk></seg-source><target><mrk mtype="seg" mid="{n}">{target}'
+            f'</mrk></target><sdl:seg-defs><sdl:seg id="{n}" {state}/></sdl:seg-defs></trans-unit>'
+            for n, (source, target, state) in enumerate(segments, 1)
+        )
+        return save(tmp_path / f"{name}.sdlxliff", xliff_1(*units))
+
+    draft, done = 'conf="Draft" origin="nmt"', 'conf="Translated" origin="interactive"'
+    match = ("Hello.", "Hallo.", 'conf="Translated" origin="tm"')
+    before = job("before", match, ("Wi-Fi", "Wi-Fi", draft), ("Yes.", "Ja.", draft))
+    after = job("after", match, ("Wi-Fi", "WLAN", done), ("Yes.", "Ja.", done))
+    texts = read_texts(after, [after], [before])
+    assert (texts.references, texts.outputs) == ([["WLAN", "Ja."]], [["Wi-Fi", "Ja."]])

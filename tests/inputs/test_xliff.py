@@ -58,7 +58,10 @@ def test_what_is_not_to_be_translated_is_skipped_on_every_side(job, skipped):
         (offered("TM", "Nein."), "have no mt"),
         (offered("Our archive", "Nein."), "have no mt"),
         (unit(1, "No.", "", "Nein."), "have no target"),
-        (unit(1, "No.", "No.", "Nein.").replace("target", 'target state="new"', 1), "no target"),
+        (
+            unit(1, "No.", "No.", "Nein.").replace("target", 'target state="new"', 1),
+            "a copy of the source",
+        ),
         (unit(1, "No.", "Nein.", "Nein.", 'm:confirmed="0"'), "unconfirmed MT"),
     ],
 )

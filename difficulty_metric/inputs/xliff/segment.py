@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from difficulty_metric.inputs.inline import without_spans
-from difficulty_metric.inputs.markup import without_markup
+from difficulty_metric.inputs.markup import without_markup, without_spans
 from difficulty_metric.inputs.units import Origin, Unit
 from difficulty_metric.inputs.xliff.suggestions import MT
 
@@ -32,14 +31,20 @@ class XliffSegment:
         if self.protected and not self.is_locked:
             texts = {key: without_spans(text, self.protected) for key, text in texts.items()}
         target = texts.get("target")
-        # Tools fill a new target with a copy of the source.
-        is_copy = self.is_draft and target == texts["source"] and target != texts.get(MT)
-        if not target or (is_copy and not self.target_is_mt):
+        if not target:
             texts.pop("target", None)
         translate = not self.is_locked and bool(without_markup(texts["source"]).strip())
         is_untouched = self.is_draft and (self.target_is_mt or target == texts.get(MT))
         return Unit(
-            texts, number, self.id, document, translate, self.is_draft, is_untouched, self.origin
+            texts,
+            number,
+            self.id,
+            document,
+            translate,
+            is_draft=self.is_draft,
+            is_untouched=is_untouched,
+            origin=self.origin,
+            protected=self.protected or (),
         )
 
 
