@@ -25,7 +25,7 @@ from difficulty_metric.evidence.tracking import Tracker
 from difficulty_metric.inputs.checks.broken import broken_runs
 from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.checks.testsets import by_pair
-from difficulty_metric.inputs.runs import Run, TestSet, testsets_of
+from difficulty_metric.inputs.runs import Run, TestSet, reading_notes, testsets_of
 from difficulty_metric.report.rows import listed
 from difficulty_metric.report.series import Series
 from difficulty_metric.report.series_rows import batch_score
@@ -62,6 +62,7 @@ def monitor(
     check_batches(testsets)
     broken = broken_runs(runs)
     series = Series(engine.name, str(testsets[0].pair), [testset.name for testset in testsets])
+    series.notes += reading_notes(runs)
     series.notes += [*engine.notes, *run_notes(runs, broken), *batch_notes(testsets)]
 
     faulty = {(run.system, run.testset) for run in broken}

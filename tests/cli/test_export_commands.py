@@ -42,6 +42,14 @@ def test_what_is_left_out_is_in_a_leaderboards_notes(cli, sample):
     assert "Segments that job.xlf marks not to translate are skipped: 2." in board["notes"]
 
 
+def test_a_batchs_segments_without_mt_are_left_out_with_a_note(cli, sample):
+    batch = sample / "may.xlf"
+    batch.write_bytes(batch.read_bytes().replace(b'origin="MT"', b'origin="TM"', 4))
+    done = cli("monitor", "batches.csv", "-m", "chrf", cwd=sample)
+    assert "no mt in may.xlf are left out: 4 of 30" in done.stderr
+    assert done.stdout.count("ALARM") == 1
+
+
 def test_metricx_counts_errors_in_a_correlation(cli, sample):
     lengths = [len(segment) for segment, _, _ in ROWS]
     (sample / "a.jsonl").write_text("".join(f'{{"prediction": {n}}}\n' for n in lengths))
