@@ -7,6 +7,7 @@ from dataclasses import replace
 from difficulty_metric.commands.correlate import ORIGIN_PREFIX, correlate, study_signature
 from difficulty_metric.errors import InputError
 from difficulty_metric.features.pipelines import PIPELINES, pipeline_name
+from difficulty_metric.inputs.edition_facts import outlier_systems
 from difficulty_metric.inputs.editions import EditionPair, find_pair, read_edition
 from difficulty_metric.report.study import Study
 from difficulty_metric.storage import StrPath
@@ -19,14 +20,25 @@ def correlate_editions(
     pairs: Sequence[str] = (),
     original_only: bool = False,
     single_sentences: bool = True,
+    keep_outliers: bool = False,
     encoding: str = "utf-8",
 ) -> Study:
-    """`correlate` for each pair of some mt-metrics-eval folders; `scores` is such as 'wmt-raw'."""
+    """`correlate` for each pair of some mt-metrics-eval folders; `scores` is such as 'wmt-raw'.
+
+    The systems that mt-metrics-eval lists as outliers are left out, unless `keep_outliers` is set.
+    """
     folders = [editions] if isinstance(editions, str | os.PathLike) else editions
     usable, notes = _usable(folders, [pairs] if isinstance(pairs, str) else pairs, scores, encoding)
     inputs = [(pair, pair.scores(scores), _origins(pair)) for pair in usable]
     rows = []
     for pair, values, origins in inputs:
+        notes += pair.notes()
+        listed = [] if keep_outliers else outlier_systems(pair.edition, pair.code)
+        if outliers := [system for system in values if system in listed]:
+            notes.append(
+                f"{pair.edition} {pair.code}: left out as mt-metrics-eval's outliers: "
+                f"{', '.join(outliers)}. --keep-outliers keeps them."
+            )
         if original_only and not origins:
             notes.append(
                 f"{pair.edition} does not mark original languages ({ORIGIN_PREFIX}XX as the "
@@ -34,18 +46,20 @@ def correlate_editions(
             )
         study = correlate(
             pair.source,
-            values,
+            {system: own for system, own in values.items() if system not in outliers},
             pair.pair,
             name=pair.edition,
-            documents=pair.testset().documents,
+            documents=pair.documents(),
             original_languages=origins,
             original_only=original_only and bool(origins),
             single_sentences=single_sentences,
         )
         rows += [replace(row, pair=pair.code) for row in study.rows]
         notes += study.notes
-    signature = study_signature(original_only, single_sentences)
-    return Study(rows, list(dict.fromkeys(notes)), f"{signature}|scores:{scores}")
+    signature = f"{study_signature(original_only, single_sentences)}|scores:{scores}"
+    if keep_outliers:
+        signature += "|outliers:kept"
+    return Study(rows, list(dict.fromkeys(notes)), signature)
 
 
 def _origins(pair: EditionPair) -> list[str] | None:

@@ -1,12 +1,23 @@
 """A leaderboard as mt-metrics-eval's score files."""
 
 import re
-from collections import defaultdict
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.report.board import Leaderboard
-from difficulty_metric.scoring.scored import ScoredRuns
+from difficulty_metric.report.export_names import pair_code
+from difficulty_metric.report.export_scores import Level, exported_scores
+
+_SCORE_FILE = re.compile(r"adj_.+\.(sys|domain)\.score")
+
+
+@dataclass
+class Export:
+    """Each file's content, and notes on what mt-metrics-eval will miss or refuse."""
+
+    files: dict[Path, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
 
 def file_name(name: str) -> str:
@@ -14,34 +25,41 @@ def file_name(name: str) -> str:
     return re.sub(r"[^\w.+-]+", "_", name)
 
 
-def reference_label(scored: ScoredRuns) -> str:
-    """What a score file's name ends in: the reference's name, or 'src' for a metric without one."""
-    if not scored.testsets_with_text:
-        return "refA" if scored.definition.reads_reference else "src"
-    testset = scored.testsets_with_text[0]
-    if not testset.references or not scored.definition.reads_reference:
-        return "src"
-    path = Path(testset.reference_names[0])
-    in_edition = path.parent.name == "references"
-    named = re.search(r"\.(\w+)\.txt$" if in_edition else r"\.(ref\w+)\.txt$", path.name)
-    return named[1] if named else "refA"
+def is_score_file(path: Path) -> bool:
+    """Whether it is named as an export's files are."""
+    return bool(_SCORE_FILE.fullmatch(path.name))
 
 
-def score_files(board: Leaderboard, folder: Path) -> dict[Path, str]:
-    """A system-level and a domain-level file for each metric, negated where lower is better."""
+def score_files(board: Leaderboard, folder: Path) -> Export:
+    """One pair's system-level and domain-level files, negated where lower is better."""
+    _check_names(board)
+    code = pair_code(board)
+    export = Export()
+    for metric, references in board.references.items():
+        scores = exported_scores(board, metric)
+        sign = 1 if board.higher_is_better[metric] else -1
+        name = f"adj_{file_name(metric)}-{file_name(references)}"
+        stem = folder / "metric-scores" / code / name
+        export.notes += [f"The export {code}/{name} {finding}" for finding in scores.findings]
+        for suffix, level in (("sys", scores.by_system), ("domain", scores.by_domain)):
+            path = Path(f"{stem}.{suffix}.score")
+            if level:
+                export.files[path] = _content(level, sign)
+            elif path.exists():
+                export.notes.append(f"{path} is from an earlier export, and is not up to date.")
+    return export
+
+
+def _check_names(board: Leaderboard) -> None:
     names = {name for run in board.runs for name in (run.system, run.testset)}
-    unspaced = {name: "_".join(name.split()) for name in names}
-    if len(set(unspaced.values())) < len(names):
+    if len(set(map(_unspaced, names))) < len(names):
         raise InputError("Score files cannot hold spaces, and two names differ only in those.")
-    lines = defaultdict(list)
 
-    def add(metric: str, level: str, cells: list[str], score: float) -> None:
-        stem = f"adj_{file_name(metric)}-{file_name(board.references[metric])}"
-        signed = score if board.higher_is_better[metric] else -score
-        lines[folder / f"{stem}.{level}.score"].append("\t".join([*cells, f"{signed}\n"]))
 
-    for system in board.systems:
-        add(system.metric, "sys", [unspaced[system.system]], system.adjusted)
-    for run in sorted(board.runs, key=lambda run: run.testset):
-        add(run.metric, "domain", [unspaced[run.testset], unspaced[run.system]], run.adjusted)
-    return {path: "".join(rows) for path, rows in lines.items()}
+def _unspaced(name: str) -> str:
+    return "_".join(name.split())
+
+
+def _content(level: Level, sign: int) -> str:
+    rows = [[*map(_unspaced, names), str(sign * score)] for names, score in level.items()]
+    return "".join("\t".join(row) + "\n" for row in rows)

@@ -1,12 +1,13 @@
 """The files that a leaderboard, or a series of batches, can be saved as."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.report.board import Leaderboard
-from difficulty_metric.report.export import file_name, score_files
+from difficulty_metric.report.export import file_name, is_score_file, score_files
 from difficulty_metric.report.series import Series
-from difficulty_metric.storage import StrPath, check_writable, write_whole
+from difficulty_metric.storage import StrPath, check_writable, refuse_overwrite, write_whole
 
 PLOT_FORMATS = (".svg", ".pdf", ".png")
 
@@ -64,8 +65,25 @@ def board_files(
     if plot:
         files |= _plot_files(board, Path(plot))
     if export:
-        for own in board.pair_boards:
-            files |= score_files(own, Path(export, "metric-scores", own.pair))
+        files |= _exported_files(board, Path(export))
+    return files
+
+
+def protect_inputs(outputs: Iterable[Path], inputs: Sequence[StrPath]) -> None:
+    """Stop if an output is an input. An earlier export in an edition's folder is never read."""
+    input_files = [path for path in inputs if not Path(path).is_dir()]
+    for output in outputs:
+        is_export = is_score_file(output) and not output.is_symlink()
+        refuse_overwrite([output], input_files if is_export else inputs)
+
+
+def _exported_files(board: Leaderboard, folder: Path) -> dict[Path, str]:
+    """What mt-metrics-eval would miss in the files adds notes to the board."""
+    files: dict[Path, str] = {}
+    for own in board.pair_boards:
+        export = score_files(own, folder)
+        files |= export.files
+        board.notes += [note for note in export.notes if note not in board.notes]
     return files
 
 

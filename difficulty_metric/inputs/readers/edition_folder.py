@@ -5,6 +5,8 @@ from collections import Counter
 from pathlib import Path
 
 from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.edition_runs import system_runs
+from difficulty_metric.inputs.edition_selection import select
 from difficulty_metric.inputs.editions import EditionPair, find_pair, read_edition
 from difficulty_metric.inputs.files import InputFile
 from difficulty_metric.inputs.readers import RunsRead, RunsReader, RunsRequest
@@ -21,11 +23,7 @@ def read(folder: InputFile, request: RunsRequest) -> RunsRead:
     pairs = _wanted_pairs(folder, every, request)
     runs = [run for data in pairs for run in _runs_of(data, request)]
     if pairs and not runs:
-        known = sorted({data.split_score_name(n)[0] for data in pairs for n in data.score_paths})
-        raise InputError(
-            f"{folder} has no outputs for {', '.join(data.code for data in pairs)}. "
-            f"Choose one of its score files with -m: {', '.join(known) or 'it has none'}."
-        )
+        raise _no_runs(folder, pairs)
     return RunsRead(runs, [Path(folder.path)], [data.code for data in every])
 
 
@@ -42,26 +40,21 @@ def _wanted_pairs(
 
 
 def _runs_of(data: EditionPair, request: RunsRequest) -> list[Run]:
-    reference = request.reference or next(iter(data.reference_paths), None)
-    testset = data.testset(reference)
-    runs = [Run(system, testset, output) for system, output in data.outputs().items()]
-    for name in data.score_paths:
-        model, against = data.split_score_name(name)
-        written, _ = data.split_as_written(name)
-        metric = next(filter(request.wants_scores, (model, written)), None)
-        if metric and against in (None, reference):
-            signature = None if metric == model else model
-            for system, scores in data.scores(name).items():
-                runs.append(Run(system, testset, None, metric, scores, signature=signature))
-    return _by_domain(runs, data) if runs and request.by_domain else runs
+    selection = select(data, request.reference, request.wants_scores)
+    return system_runs(selection, request.by_domain)
 
 
-def _by_domain(runs: list[Run], data: EditionPair) -> list[Run]:
-    """The runs, with each domain as a test set of its own."""
-    whole = runs[0].testset
-    domains = {whole.part(name, lines): lines for name, lines in data.domains().items()}
-    parts = [run.part(domain, lines) for run in runs for domain, lines in domains.items()]
-    return [part for part in parts if part]
+def _no_runs(folder: InputFile, pairs: list[EditionPair]) -> InputError:
+    files = [data.score_file(name) for data in pairs for name in data.score_paths]
+    metrics = sorted({file.metric for file in files})
+    references = sorted({".".join(file.references) for file in files if file.references})
+    message = (
+        f"{folder} has no outputs for {', '.join(data.code for data in pairs)}. "
+        f"Choose one of its score files with -m: {', '.join(metrics) or 'it has none'}."
+    )
+    if references:
+        message += f" Choose their reference with --reference: {', '.join(references)}."
+    return InputError(message)
 
 
 READER = RunsReader(recognises, read)
