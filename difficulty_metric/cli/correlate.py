@@ -34,6 +34,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--original-only", action="store_true", help="leave out sources that are translations")
     add("--keep-paragraphs", action="store_true", help="keep segments of several sentences")
+    add("--keep-outliers", action="store_true", help="keep the editions' outlier systems")
     add = parser.add_argument_group("your own files, instead of editions").add_argument
     add("-s", "--source", metavar="SRC", help="a file or FILE:FIELD")
     add("--documents", metavar="FILE", help="a document id a line, for the intervals")
@@ -67,6 +68,7 @@ def _of_editions(args: argparse.Namespace) -> "Study":
         pairs=args.pairs,
         original_only=args.original_only,
         single_sentences=not args.keep_paragraphs,
+        keep_outliers=args.keep_outliers,
         encoding=args.encoding,
     )
 

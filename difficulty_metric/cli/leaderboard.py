@@ -33,7 +33,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     add_options(parser, "relative", "atlas")
     parser.add_argument("--by", choices=["domain"], help="split a folder's test set")
-    parser.add_argument("--reference", metavar="NAME", help="of a folder (default: its first)")
+    parser.add_argument(
+        "--reference",
+        metavar="NAME",
+        help="of a folder, such as refB, refA.refB or all (default: its standard one)",
+    )
     add_options(parser, "probe")
     parser.add_argument("--probe-command", metavar="CMD", help="a program that translates lines")
     parser.add_argument(
@@ -78,7 +82,7 @@ def main(argv: list[str]) -> None:
     from difficulty_metric.commands.leaderboard import leaderboard
     from difficulty_metric.commands.read_runs import read_runs_and_paths
     from difficulty_metric.parallel import scheduler
-    from difficulty_metric.report.files import board_files, check_paths
+    from difficulty_metric.report.files import board_files, check_paths, protect_inputs
     from difficulty_metric.storage import refuse_overwrite, write_whole
 
     check_paths(args.html, args.plot, args.export)
@@ -109,7 +113,7 @@ def main(argv: list[str]) -> None:
             freeze=args.freeze,
         )
     files = board_files(board, args.html, args.plot, args.export, title=args.title, date=args.date)
-    refuse_overwrite(files, [*inputs, args.freeze] if args.freeze else inputs)
+    protect_inputs(files, [*inputs, args.freeze] if args.freeze else inputs)
     for path, content in files.items():
         write_whole(path, content)
     board.columns = args.columns

@@ -12,6 +12,7 @@ from difficulty_metric.commands.auditing import (
     report_audits,
     suspect_runs,
 )
+from difficulty_metric.commands.export_basis import export_basis
 from difficulty_metric.commands.method import MEAN, Equated, Method, equate
 from difficulty_metric.commands.probing import run_probes
 from difficulty_metric.errors import InputError, NotForThisPair
@@ -22,7 +23,7 @@ from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.runs import Run, TestSet, outputs_on, reading_notes, testsets_of
 from difficulty_metric.report.board import Leaderboard
-from difficulty_metric.report.export import reference_label
+from difficulty_metric.report.export_names import reference_label
 from difficulty_metric.report.kept import changes, find_kept
 from difficulty_metric.report.outliers import bridge_notes, linking_notes, outlier_rows
 from difficulty_metric.report.rows import Change
@@ -81,6 +82,7 @@ def pair_board(runs: Sequence[Run], options: Options) -> tuple[Leaderboard, list
             _add_metric(equated, board)
             equatings.append(equated)
     report_audits(audits, link_groups, board)
+    board.export_basis = export_basis(equatings, method, trust, probe_runs)
     if options.posteditese:
         _add_posteditese(runs, testsets, board)
     board.notes = list(dict.fromkeys(board.notes))

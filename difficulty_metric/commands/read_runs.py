@@ -25,7 +25,7 @@ def read_runs(
     """The runs of one or more tables and mt-metrics-eval folders, in the given pairs or in all.
 
     For a folder, `by="domain"` makes each domain a test set, and `reference` names the reference
-    (by default the first). Its score files for that reference come as runs of their metrics.
+    (by default the standard one). Its score files for that reference come as runs of their metrics.
     """
     return read_runs_and_paths(path, pair, by=by, reference=reference, encoding=encoding).runs
 

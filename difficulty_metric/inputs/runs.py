@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from difficulty_metric.inputs.segments import (
 from difficulty_metric.languages import UNKNOWN_PAIR, Pair, parse_pair
 from difficulty_metric.storage import digest
 
+if TYPE_CHECKING:
+    from difficulty_metric.inputs.edition_selection import EditionPart
+
 
 class TestSet:
     """Source segments, with any number of references and, if known, a document id per segment.
@@ -30,6 +34,8 @@ class TestSet:
     """
 
     __test__ = False
+    edition_part: "EditionPart | None" = None
+    """Where it lies in an mt-metrics-eval folder, if it was read from one."""
 
     def __init__(
         self,

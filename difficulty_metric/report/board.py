@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
+from difficulty_metric.report.export_basis import ExportBasis
 from difficulty_metric.report.rows import (
     Change,
     Comparison,
@@ -57,6 +58,7 @@ class Leaderboard(Result):
     folders: set[str] = field(default_factory=set, repr=False)
     """Those of one pair's input files that were named by their whole paths."""
     is_on_frozen_board: bool = False
+    export_basis: ExportBasis = field(default_factory=ExportBasis, repr=False, compare=False)
 
     @property
     def pair_boards(self) -> list["Leaderboard"]:
