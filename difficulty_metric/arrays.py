@@ -51,3 +51,13 @@ def unit(vectors: Array) -> Array:
     """Each row scaled to length 1. A row of zeros stays."""
     scaled: Array = vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-12)[:, None]
     return scaled
+
+
+def distinct_rows(table: Array) -> tuple[Array, Array]:
+    """The distinct rows, and each row's number among them. np.unique is far slower at this."""
+    order = np.lexsort(table.T)
+    in_order = table[order]
+    is_first = np.append(True, (in_order[1:] != in_order[:-1]).any(axis=1))
+    numbers = np.empty(len(table), dtype=np.int64)
+    numbers[order] = np.cumsum(is_first) - 1
+    return in_order[is_first], numbers

@@ -58,9 +58,14 @@ def load_pipeline(language: str, parser: bool) -> "Language":
         return spacy.load(locate_pipeline(language), exclude=unused)
 
 
+def split_pieces(segment: str) -> list[str]:
+    """The segment as a pipeline takes it: in one piece, unless it is empty or very long."""
+    return _PIECE.findall(normalized(segment).encode(errors="replace").decode())
+
+
 def annotate(segments: Sequence[str], language: str, parser: bool) -> Iterator[list["Doc"]]:
-    """For each segment, its annotated pieces: one, unless it is empty or very long."""
-    pieces = [_PIECE.findall(normalized(s).encode(errors="replace").decode()) for s in segments]
+    """For each segment, its annotated pieces."""
+    pieces = list(map(split_pieces, segments))
     docs = iter(load_pipeline(language, parser).pipe(chain.from_iterable(pieces)))
     return ([next(docs) for _ in parts] for parts in pieces)
 

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
 
 from difficulty_metric import parallel
 from difficulty_metric.arrays import Array, lengths, numbered, owners
-from difficulty_metric.features.pipelines import VERSION, annotate, locate_pipeline
+from difficulty_metric.features.pipelines import VERSION, locate_pipeline, split_pieces
+from difficulty_metric.features.tagger import tag_pieces
 from difficulty_metric.storage import digest, load_cached, save_cached
 
 UNIVERSAL = (
@@ -18,7 +19,7 @@ UNIVERSAL = (
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
 _NUMBERS = {tag: number for number, tag in enumerate(UNIVERSAL)}
-_SECONDS_A_CHARACTER = 1e-5
+_SECONDS_A_CHARACTER = 4e-6
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,9 @@ def tag_texts(texts: Sequence[Sequence[str]], language: str) -> list[Tagged]:
     keys = [digest(language, VERSION, text) for text in texts]
     tables = {key: load_cached("tags", key) for key in keys}
     missing = {key: text for key, text in zip(keys, texts, strict=True) if tables[key] is None}
-    done = _tag_segments(chain.from_iterable(missing.values()), language) if missing else {}
+    # Translations of one segment go side by side, where the tagger shares its work on them.
+    by_line = chain.from_iterable(zip_longest(*missing.values(), fillvalue=""))
+    done = _tag_segments(by_line, language) if missing else {}
     for key, text in missing.items():
         words = Tokens.of_words([done[segment][0] for segment in text])
         tags = np.frombuffer(b"".join(done[segment][1] for segment in text), dtype=np.uint8)
@@ -84,9 +87,13 @@ def _tag_segments(segments: Iterable[str], language: str) -> dict[str, tuple[Arr
 
 def _tag(language: str, segments: Sequence[str]) -> list[tuple[Array, bytes]]:
     """For each segment, spaCy's hash of each word and the number of each tag."""
-    rows = []
-    for docs in annotate(segments, language, parser=False):
-        tokens = [token for doc in docs for token in doc if not token.is_space]
-        tags = bytes(_NUMBERS.get(token.pos_, _NUMBERS["X"]) for token in tokens)
-        rows.append((np.array([token.orth for token in tokens], dtype=np.uint64), tags))
-    return rows
+    from spacy.parts_of_speech import NAMES
+
+    pieces = list(map(split_pieces, segments))
+    piece_of_word, words = tag_pieces(list(chain.from_iterable(pieces)), language)
+    ends = np.searchsorted(piece_of_word, np.cumsum(lengths(pieces)))
+    numbers = {pos: _NUMBERS.get(name, _NUMBERS["X"]) for pos, name in NAMES.items()}
+    return [
+        (own[:, 0], bytes(numbers[pos] for pos in own[:, 1].tolist()))
+        for own in np.split(words, ends[:-1])
+    ]
