@@ -1,7 +1,7 @@
 """Read a text or a score file, in whichever format a reader recognises."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from difficulty_metric.inputs.files import InputFile, display_name
 from difficulty_metric.inputs.markup import without_markup
 from difficulty_metric.inputs.readers import ScoreReader, TextReader, find_reader
 from difficulty_metric.inputs.scores import Scores, parse_score
-from difficulty_metric.inputs.segments import check_same_length, within_limit
+from difficulty_metric.inputs.segments import within_limit
 from difficulty_metric.inputs.stated_languages import Languages
 from difficulty_metric.inputs.structured import StructuredFile
 from difficulty_metric.inputs.units import Contents, Field, Role
@@ -129,14 +129,6 @@ def read_lines(
 def read_verbatim(path: StrPath, encoding: str = "utf-8") -> list[str]:
     """All lines of a file that may have columns, such as document ids or several references."""
     return within_limit(InputFile(path, encoding).lines(), display_name(path))
-
-
-def read_parallel(paths: Iterable[StrPath], encoding: str = "utf-8") -> list[list[str]]:
-    """The segments of files that must have the same number of lines."""
-    paths = list(paths)
-    texts = {path: read_lines(path, encoding) for path in dict.fromkeys(paths)}
-    check_same_length({display_name(path): text for path, text in texts.items()})
-    return [texts[path] for path in paths]
 
 
 def read_scores(path: StrPath, segments: int, source: str, encoding: str = "utf-8") -> Scores:

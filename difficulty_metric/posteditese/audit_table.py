@@ -22,10 +22,13 @@ def audit_table(audit: Audit, edits: Sequence[Edits]) -> Table:
         "Independent translations of running text have {:.0%} to {:.0%} of their segments "
         "unchanged, and a TER of {} to {}. Short or repeated strings agree more often."
     ).format(*INDEPENDENT_UNCHANGED, *INDEPENDENT_TER)
+    footer = [audit.message, yardstick]
+    if any(edit.ter is None for edit in edits):
+        footer.append("TER is slow, so only the closest have it. sacreBLEU gives the rest.")
     return Table(
         title=f"Post-edit check of {audit.reference}: {audit.verdict}",
         columns=_COLUMNS if audit.leads else _COLUMNS[:3],
         rows=rows,
         digits=1,
-        footer=[audit.message, yardstick],
+        footer=footer,
     )

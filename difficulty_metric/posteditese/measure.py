@@ -73,7 +73,7 @@ def measure_posteditese(
     (audit,) = check_post_editing(testset, others)
     if audit.verdict != "no sign":
         notes.append(audit.message)
-    edits = measure_edits(testset, others)
+    edits = measure_edits(testset, others, audit)
     return PostEditese(signature, measured[1:], measured[0], audit.suspects, notes, audit, edits)
 
 
