@@ -1,19 +1,16 @@
 """Check whether a text was post-edited from MT, and measure the post-editese of translations."""
 
 import argparse
-from typing import TYPE_CHECKING
 
 from difficulty_metric.cli.common import add_options, new_parser, positive, print_result
 from difficulty_metric.errors import InputError
-
-if TYPE_CHECKING:
-    from difficulty_metric.inputs.aligned import Texts
 
 
 def main(argv: list[str]) -> None:
     args = _parse(argv)
 
     from difficulty_metric.inputs.aligned import read_texts
+    from difficulty_metric.inputs.files import STDIN, display_name
     from difficulty_metric.parallel import scheduler
     from difficulty_metric.posteditese.measure import measure_posteditese
     from difficulty_metric.posteditese.tag_model import load_tag_model
@@ -26,12 +23,15 @@ def main(argv: list[str]) -> None:
         documents=args.documents,
         encoding=args.encoding,
     )
-    if args.job is not None and args.job == args.source == args.reference and not texts.fields[0]:
+    if args.job is not None and texts.names[0] == texts.names[1]:
         raise InputError(
-            f"{args.job} is plain text, so it cannot give both the source and the delivery. "
+            f"{texts.names[0]} cannot be both the source and the delivery. "
             "Name a file for each text with -s, -t and -r."
         )
-    names, reference_name = _names(args, texts)
+    # A result calls standard input '-', as the command line does.
+    as_given = {display_name(STDIN): STDIN}
+    names = [as_given.get(name, name) for name in texts.output_names]
+    reference_name = as_given.get(texts.names[-1], texts.names[-1])
     with scheduler(args.scheduler):
         result = measure_posteditese(
             texts.source,
@@ -74,17 +74,3 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     if args.source is None or not args.texts:
         parser.error("give -s and -t, or one JOB file that has the source, the MT and the delivery")
     return args
-
-
-def _names(args: argparse.Namespace, texts: "Texts") -> tuple[list[str], str]:
-    """Of the texts and the reference: as they were given, with the field if a file gave both."""
-    if args.reference is None:
-        return args.texts, "reference"
-    paths = [args.reference, *args.texts]
-    fields = {field for path, field in zip(paths, texts.fields, strict=True) if path == paths[0]}
-    if len(fields) > 1:
-        paths = [
-            f"{path}:{field}" if path == args.reference else path
-            for path, field in zip(paths, texts.fields, strict=True)
-        ]
-    return paths[1:], paths[0]

@@ -35,8 +35,6 @@ class Texts:
     names: list[str]
     """What messages call the source and the references."""
     output_names: list[str]
-    fields: list[str | None]
-    """The field that gave each reference, and then each output. Plain text has none."""
 
     def kept(self, scores: Sequence[float | None]) -> list[float | None]:
         """Of scores for all `total` segments, those of the segments that are kept."""
@@ -115,7 +113,6 @@ def read_texts(
         lines=lines,
         total=left_out.total,
         names=[side.name for side in _of_testset(sides)],
-        fields=[side.field.name if side.field else None for side in sides[1:] if side.role],
     )
 
 

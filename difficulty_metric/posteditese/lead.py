@@ -18,7 +18,7 @@ SAME_ENGINE = 0.75
 LIMIT_ALONE = 0.4
 """The share of a system's passages that under 1% of the references of WMT and FLORES pass."""
 LIMIT_AMONG_RIVALS = 0.04
-"""The lead over good rivals that WMT's independent references clearly pass in 2% of audits."""
+"""The lead over good rivals that independent references clearly pass in about 2% of audits."""
 LIMIT_POWER = 10
 """How fast the limit falls from the one to the other. It holds two systems to that 2% as well."""
 UNCHANGED_FLOOR = 0.01

@@ -33,4 +33,4 @@ def test_a_field_compared_with_itself_keeps_its_name(run):
 
 
 def test_plain_text_is_no_job(run):
-    assert "manual.en.txt is plain text" in run("manual.en.txt -l en-de")
+    assert "manual.en.txt cannot be both" in run("manual.en.txt -l en-de")
