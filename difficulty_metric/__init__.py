@@ -18,6 +18,7 @@ _HOMES = {
     "audit_reference": "posteditese.audit",
     "correlate": "commands.correlate",
     "correlate_editions": "commands.correlate_editions",
+    "device": "devices",
     "difficulty": "commands.difficulty",
     "fit": "commands.fit",
     "fit_tag_model": "posteditese.tag_model",

@@ -93,8 +93,13 @@ def _executor(local: bool) -> tuple[Executor | None, int]:
         return client.get_executor(pure=False), max(sum(client.nthreads().values()), 1)
     if not local:
         return None, 1
+    import multiprocessing
+
     import loky
 
+    # Another tool's worker, such as sacreBLEU's with --paired-jobs, may not have children.
+    if multiprocessing.current_process().daemon:
+        return None, 1
     # loky takes a worker that loads a model for one that leaks, and says so as it restarts it.
     warnings.filterwarnings("ignore", "A worker (stopped|was restarted)")
     if (cores := loky.cpu_count()) == 1:

@@ -1,22 +1,19 @@
 """COMET as a leaderboard metric, and a wrapper for a loaded model. Light to import."""
 
 import hashlib
-import logging
 import os
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from importlib.util import find_spec
 from typing import Any
 
-from difficulty_metric import parallel
 from difficulty_metric.arrays import Array
 from difficulty_metric.atlas.atlas import AtlasChoice
 from difficulty_metric.calibration.calibration import Calibration
 from difficulty_metric.calibration.loading import load_calibration
 from difficulty_metric.commands.adjust import adjust
 from difficulty_metric.errors import InputError, missing_extra
-from difficulty_metric.features.models import model_key
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.segments import as_segments
 from difficulty_metric.languages import Pair, parse_pair
@@ -25,7 +22,6 @@ from difficulty_metric.scoring.metric import MeanMetric, mean_statistics
 from difficulty_metric.storage import StrPath, digest
 
 from .comet_cache import (
-    Record,
     Sample,
     as_prediction,
     cached_records,
@@ -33,9 +29,9 @@ from .comet_cache import (
     predict_records,
     settings_key,
 )
+from .comet_scorer import Scorer
 
 DEFAULT_MODEL = "Unbabel/wmt22-comet-da"
-_SEGMENTS_A_TASK = 2000
 
 
 def require_comet() -> None:
@@ -52,61 +48,10 @@ def calibrated_name(model: str) -> str:
     return f"comet:{model}".lower()
 
 
-def find_checkpoint(model: str, saving_directory: str | None = None) -> str:
-    """The path of a local checkpoint, or of a downloaded one."""
-    if model.endswith(".ckpt"):
-        if not os.path.isfile(model):
-            raise InputError(f"There is no COMET checkpoint {model}.")
-        return model
-    from comet import download_model
-
-    try:
-        return str(download_model(model, saving_directory))
-    except KeyError as error:
-        raise InputError(
-            f"Could not download the COMET model {model}. Check its name, your connection, and "
-            "that you have accepted its licence on Hugging Face. Or give a .ckpt file."
-        ) from error
-
-
-def load_checkpoint(path: str) -> Any:
-    from comet import load_from_checkpoint
-
-    try:
-        return load_from_checkpoint(path)
-    except Exception as error:  # COMET raises plain Exception.
-        raise InputError(f"Cannot load {path}: {str(error).splitlines()[0]}") from error
-
-
-def checkpoint_key(path: str, context: bool = False) -> str:
-    """The cache key of a checkpoint as comet-score runs it: in half precision."""
-    return digest(model_key(path), "half", str(context))
-
-
 def samples_of(testset: TestSet, output: Sequence[str]) -> list[Sample]:
     """An output as comet-score gives it to a model, with the first reference if there is one."""
     texts = zip(testset.source, output, *testset.references[:1], strict=True)
     return [dict(zip(("src", "mt", "ref"), map(str.strip, row), strict=False)) for row in texts]
-
-
-@cache
-def _loaded(model: str) -> Any:
-    loaded = load_checkpoint(find_checkpoint(model)).eval().half()
-    loaded.set_embedding_cache()
-    logging.getLogger("pytorch_lightning").setLevel(logging.ERROR)
-    return loaded
-
-
-def _score_task(model: str, samples: list[Sample]) -> list[Record]:
-    import torch
-
-    loaded = _loaded(model)
-    if loaded.requires_references() and "ref" not in samples[0]:
-        raise InputError(f"{model} needs a reference.")
-    gpus = int(torch.cuda.is_available())
-    return predict_records(
-        loaded, loaded.predict, {"gpus": gpus, "num_workers": 0, "progress_bar": False}, samples
-    )
 
 
 class CometMetric(MeanMetric):
@@ -131,18 +76,10 @@ class CometMetric(MeanMetric):
         if len(testset.references) > 1:
             self._notes.append(f"COMET uses only the first reference of {testset.name}.")
         samples = [sample for output in outputs for sample in samples_of(testset, output)]
-        records = cached_records(
-            checkpoint_key(find_checkpoint(self.model)), samples, self._compute
-        )
+        records = Scorer(self.model, workers=0).records(samples)
         self._notes += cut_notes(records, f"the outputs on {testset.name}")
         table = mean_statistics([record["score"] for record in records])
         return list(table.reshape(len(outputs), len(testset), 2))
-
-    def _compute(self, samples: list[Sample]) -> list[Record]:
-        starts = range(0, len(samples), _SEGMENTS_A_TASK)
-        tasks = [(self.model, samples[start : start + _SEGMENTS_A_TASK]) for start in starts]
-        batches = parallel.run(_score_task, tasks, 0.1 * len(samples), "comet", threaded=True)
-        return [record for records in batches for record in records]
 
 
 def make_metric(pair: Pair, argument: str | None) -> CometMetric:

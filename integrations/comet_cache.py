@@ -65,6 +65,11 @@ def predict_records(
     model: Any, predict: Callable[..., Any], options: dict[str, Any], samples: list[Sample]
 ) -> list[Record]:
     """Run the model's `predict`, and note which samples are longer than it reads."""
+    import torch
+
+    if torch.backends.mps.is_available() and not options.get("num_workers"):
+        # COMET then asks for forked workers, and torch refuses that where there are none.
+        options = options | {"num_workers": 1}
     prediction = predict(samples, **options)
     metadata = dict(prediction.get("metadata") or {})
     # A unified model reads its inputs as one sequence; the others read each by itself.

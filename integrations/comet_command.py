@@ -1,5 +1,6 @@
 """`difficulty-metric comet`. Without our flags, this only passes through to comet-score."""
 
+import runpy
 import sys
 from importlib.util import find_spec
 
@@ -20,7 +21,6 @@ def main(argv: list[str]) -> None:
 
         run(argv)
         return
-    from comet.cli.score import score_command
-
+    # As the main module, it is what Lightning starts again for each further GPU.
     sys.argv = ["comet-score", *argv]
-    score_command()
+    runpy.run_module("comet.cli.score", run_name="__main__", alter_sys=True)

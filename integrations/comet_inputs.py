@@ -38,9 +38,12 @@ def parse_arguments(argv: list[str]) -> Any:
         def parse_args(self, *arguments: Any, **settings: Any) -> Any:
             raise _Parsed(super().parse_args(argv))
 
-    sys.argv = ["comet-score", *argv]
     try:
-        with replaced(tool, "ArgumentParser", Parser):
+        # With several GPUs, Lightning runs `sys.argv` again, so that must be put back.
+        with (
+            replaced(sys, "argv", ["comet-score", *argv]),
+            replaced(tool, "ArgumentParser", Parser),
+        ):
             tool.score_command()
     except _Parsed as parsed:
         return parsed.args[0]

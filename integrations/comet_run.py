@@ -1,29 +1,27 @@
 """A comet-score run with our flags: what it prints, from checked text and a cached model."""
 
+import argparse
 import json
-import logging
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from pytorch_lightning import seed_everything
-
-from difficulty_metric.cli.common import print_notes
+from difficulty_metric.cli.common import print_notes, processors
 from difficulty_metric.commands.adjust import anchor_runs, equate_alone, report_alone
 from difficulty_metric.commands.method import Method
 from difficulty_metric.commands.probing import run_probes
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.runs import Run, outputs_on
-from difficulty_metric.parallel import scheduler
 from difficulty_metric.posteditese.audit import check_post_editing
 from difficulty_metric.report.formats import render
 from difficulty_metric.scoring.metric import MeanMetric
 from difficulty_metric.storage import write_whole
 
-from .comet import calibrated_name, checkpoint_key, find_checkpoint, load_checkpoint, samples_of
-from .comet_cache import Record, cached_records, cut_notes, predict_records
+from .comet import calibrated_name, samples_of
+from .comet_cache import Record, cut_notes
 from .comet_inputs import parse_arguments, read_runs
+from .comet_scorer import Scorer
 from .wrapping import our_flags
 
 Records = dict[Run, list[Record]]
@@ -34,73 +32,61 @@ def run(argv: list[str]) -> None:
     ours, rest = our_flags(with_source=False).parse_known_args(argv)
     if not (ours.adjust or ours.posteditese):
         raise InputError("Add --adjust or --posteditese to say what the other flags are for.")
+    with processors(ours):
+        _run(ours, parse_arguments(rest))
+
+
+def _run(ours: argparse.Namespace, config: Any) -> None:
     method = Method.chosen(ours.estimator, ours.atlas, ours.relative_to)
-    config = parse_arguments(rest)
     runs, anchor_outputs = read_runs(config, ours)
     testset = runs[0].testset
     anchors = anchor_runs(anchor_outputs, testset, method)
     probes = run_probes(ours.probe, None, [testset], method.atlas)
 
-    checkpoint = find_checkpoint(config.model, config.model_storage_path)
-    model = _load(checkpoint, config)
-    if model.requires_references() and not testset.references:
-        raise InputError(f"{config.model} needs a reference, given with -r or -d.")
-    key = checkpoint_key(checkpoint, config.enable_context)
-    of_all = _score(model, key, [*runs, *anchors, *probes], config)
+    scorer = _scorer(config)
+    of_all = _score(scorer, [*runs, *anchors, *probes])
     records = {run: of_all[run] for run in runs}
     _print_scores(records, config)
     if config.to_json:
         _save_json(records, config.to_json)
     if config.print_cache_info:
-        print(model.retrieve_sentence_embedding.cache_info())
+        print(scorer.loaded().retrieve_sentence_embedding.cache_info())
 
     notes = [note for run in runs for note in cut_notes(records[run], run.system)]
     outputs = outputs_on(testset, runs)
-    with scheduler(ours.scheduler):
-        if ours.adjust:
-            metric = calibrated_name(config.model)
-            scored = partial(_with_scores, records=of_all, metric=metric)
-            notes += _print_adjusted(scored(runs), scored(anchors), scored(probes), metric, method)
-        notes += [*testset.notes, *run_notes(runs)]
-        notes += [audit.message for audit in check_post_editing(testset, outputs)]
-        if ours.posteditese:
-            from difficulty_metric.posteditese.measure import measure_testset
+    if ours.adjust:
+        metric = calibrated_name(config.model)
+        scored = partial(_with_scores, records=of_all, metric=metric)
+        notes += _print_adjusted(scored(runs), scored(anchors), scored(probes), metric, method)
+    notes += [*testset.notes, *run_notes(runs)]
+    notes += [audit.message for audit in check_post_editing(testset, outputs)]
+    if ours.posteditese:
+        from difficulty_metric.posteditese.measure import measure_testset
 
-            indicators = measure_testset(testset, outputs)
-            print(f"\n{render(indicators)}", end="")
-            notes += indicators.notes
+        indicators = measure_testset(testset, outputs)
+        print(f"\n{render(indicators)}", end="")
+        notes += indicators.notes
     print_notes(notes)
 
 
-def _load(checkpoint: str, config: Any) -> Any:
-    """The model, set up as comet-score sets it up."""
-    if config.quiet:
-        for name in list(logging.root.manager.loggerDict):
-            logging.getLogger(name).setLevel(logging.ERROR)
-    seed_everything(1)
-    model = load_checkpoint(checkpoint).eval().half()
-    if config.enable_context:
-        model.enable_context()
-    if not config.disable_cache:
-        model.set_embedding_cache()
-    return model
+def _scorer(config: Any) -> Scorer:
+    return Scorer(
+        model=config.model,
+        storage=config.model_storage_path,
+        uses_context=config.enable_context,
+        caches_embeddings=not config.disable_cache,
+        batch_size=config.batch_size,
+        gpus=config.gpus,
+        workers=config.num_workers,
+        batches_by_length=not config.disable_length_batching,
+        is_quiet=config.quiet,
+    )
 
 
-def _score(model: Any, key: str, runs: list[Run], config: Any) -> Records:
-    options = {
-        "batch_size": config.batch_size,
-        "gpus": config.gpus,
-        "progress_bar": not config.quiet,
-        "accelerator": "auto" if config.gpus else "cpu",
-        "num_workers": config.num_workers,
-        "length_batching": not config.disable_length_batching,
-    }
-    compute = partial(predict_records, model, model.predict, options)
-    samples = {run: samples_of(run.testset, run.hypothesis or []) for run in runs}
-    if config.gpus <= 1:
-        return {run: cached_records(key, samples[run], compute) for run in runs}
-    # Several GPUs can be started only once, so all systems go together.
-    together = cached_records(key, [sample for run in runs for sample in samples[run]], compute)
+def _score(scorer: Scorer, runs: list[Run]) -> Records:
+    """All systems go together, since several GPUs can be started only once."""
+    samples = [sample for run in runs for sample in samples_of(run.testset, run.hypothesis or [])]
+    together = scorer.records(samples)
     size = len(runs[0].testset)
     return {run: together[place * size : (place + 1) * size] for place, run in enumerate(runs)}
 

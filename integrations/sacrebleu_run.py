@@ -12,10 +12,9 @@ import colorama
 from sacrebleu import utils
 
 from difficulty_metric.calibration.loading import load_calibration
-from difficulty_metric.cli.common import print_notes
+from difficulty_metric.cli.common import print_notes, processors
 from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.runs import Run
-from difficulty_metric.parallel import scheduler
 from difficulty_metric.posteditese.audit import check_post_editing
 from difficulty_metric.report.formats import render
 
@@ -40,7 +39,7 @@ def run() -> None:
     if args.detail and args.format == "json":
         args.format = "text"
 
-    with scheduler(args.scheduler):
+    with processors(args):
         metrics = _Metrics(args, inputs)
         indicators = _posteditese(inputs) if args.posteditese else None
         notes = indicators.notes if indicators else []

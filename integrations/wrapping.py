@@ -32,7 +32,7 @@ def our_flags(with_source: bool) -> argparse.ArgumentParser:
         metavar="SYSTEM=FILE",
         help="a panel system's output on this test set, such as nllb=out.txt; may be repeated",
     )
-    add_options(group, "probe", "relative", "estimator", "atlas", "scheduler")
+    add_options(group, "probe", "relative", "estimator", "atlas", "device", "scheduler")
     return parser
 
 
@@ -54,7 +54,7 @@ def anchor_files(args: argparse.Namespace) -> dict[str, str]:
 def uses_our_flags(argv: list[str], with_source: bool) -> bool:
     """Whether the command line asks for anything that the tool alone would not do."""
     ours = {"--adjust", "--posteditese", "--documents", "--estimator", "--scheduler"}
-    ours |= {"--anchor", "--atlas", "--probe", "--relative-to"}
+    ours |= {"--anchor", "--atlas", "--device", "--probe", "--relative-to"}
     ours |= {"--source"} if with_source else set()
     return any(argument.partition("=")[0] in ours for argument in argv)
 

@@ -4,7 +4,8 @@ import numpy as np
 from transformers import AutoTokenizer
 
 from difficulty_metric.arrays import codepoints
-from difficulty_metric.features import neural, subwords
+from difficulty_metric.features import subwords
+from difficulty_metric.features.encoder import ENCODER, encode
 
 SPECIAL = 106
 """The vocabulary starts with this many marks that are not text."""
@@ -19,7 +20,7 @@ def vectors(count):
     starts = range(0, count, 20_000)
     states = np.concatenate(
         [
-            np.concatenate(neural.encode([(r,) for r in range(start, min(start + 20_000, count))]))
+            np.concatenate(encode([(r,) for r in range(start, min(start + 20_000, count))]))
             for start in starts
         ]
     )
@@ -55,7 +56,7 @@ def index(vocabulary):
 
 
 if __name__ == "__main__":
-    vocabulary = AutoTokenizer.from_pretrained(neural.ENCODER).get_vocab()
+    vocabulary = AutoTokenizer.from_pretrained(ENCODER).get_vocab()
     tables = [*index(vocabulary), vectors(len(vocabulary))]
     for name, table in zip(("hashes", "ranks", "vectors"), tables, strict=True):
         np.save(subwords.FOLDER / f"{name}.npy", table)

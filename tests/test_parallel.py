@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -125,3 +126,14 @@ def test_a_bad_address_is_one_message(cluster, cli, sample):
         "difficulty", sample / "posts.en.txt", "-l", "en", "--scheduler", "nope://x", status=2
     )
     assert "No Dask scheduler answers at nope://x" in done.stderr
+
+
+def process_of_long_work():
+    return os.getpid(), list(parallel.run(os.getpid, [()] * 2, 99, "pids"))
+
+
+def test_within_another_tools_pool_the_work_stays_in_its_process():
+    """sacreBLEU's --paired-jobs has daemonic workers, in which a pool of ours would hang."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        own, of_work = pool.apply_async(process_of_long_work).get(timeout=60)
+    assert of_work == [own, own]

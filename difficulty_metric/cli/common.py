@@ -1,8 +1,9 @@
 """Options and output that commands share. Light to import, so that --help is quick."""
 
 import argparse
+import contextlib
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -49,6 +50,10 @@ _OPTIONS: dict[str, tuple[list[str], dict[str, Any]]] = {
         ["--higher-is-better"],
         {"nargs": "+", "default": [], "metavar": "METRIC", "help": "such as MQM on 0-100"},
     ),
+    "device": (
+        ["--device"],
+        {"help": "for models: auto (default, a GPU if there is one), cpu, cuda, cuda:N or mps"},
+    ),
     "scheduler": (
         ["--scheduler"],
         {"metavar": "ADDRESS", "help": "run on this Dask cluster instead of the local cores"},
@@ -66,6 +71,16 @@ def add_options(parser: argparse._ActionsContainer, *names: str) -> None:
     for name in names:
         flags, settings = _OPTIONS[name]
         parser.add_argument(*flags, **settings)
+
+
+@contextlib.contextmanager
+def processors(args: argparse.Namespace) -> Iterator[None]:
+    """Within this block, work runs where the options 'device' and 'scheduler' say."""
+    from difficulty_metric.devices import device
+    from difficulty_metric.parallel import scheduler
+
+    with device(args.device), scheduler(args.scheduler):
+        yield
 
 
 def positive(text: str) -> int:

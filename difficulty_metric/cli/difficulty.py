@@ -1,6 +1,6 @@
 """Estimate how hard each source segment is to translate, and pick those for a translator."""
 
-from difficulty_metric.cli.common import add_options, new_parser, positive, print_result
+from difficulty_metric.cli.common import add_options, new_parser, positive, print_result, processors
 
 
 def main(argv: list[str]) -> None:
@@ -12,13 +12,12 @@ def main(argv: list[str]) -> None:
         "--budget", metavar="WORDS", help="pick the most expected error for 20%% or 5000 words"
     )
     parser.add_argument("--sheet", metavar="FILE.xlsx", help="write the picks for Excel too")
-    add_options(parser, "pair or stated", "estimator", "format", "encoding", "scheduler")
+    add_options(parser, "pair or stated", "estimator", "format", "encoding", "device", "scheduler")
     args = parser.parse_args(argv)
 
     from difficulty_metric.commands.difficulty import difficulty
     from difficulty_metric.inputs.files import split_field
     from difficulty_metric.inputs.reading import stream_segments
-    from difficulty_metric.parallel import scheduler
     from difficulty_metric.report.sheet import check_sheet_name
     from difficulty_metric.storage import refuse_overwrite
 
@@ -27,7 +26,7 @@ def main(argv: list[str]) -> None:
             parser.error("--sheet lists the picked segments, so it needs --budget or --hardest")
         check_sheet_name(args.sheet)
         refuse_overwrite([args.sheet], [split_field(args.source)[0]])
-    with scheduler(args.scheduler):
+    with processors(args):
         source = stream_segments(args.source, "source", args.pair, args.encoding)
         result = difficulty(
             source, args.pair, estimator=args.estimator, hardest=args.hardest, budget=args.budget

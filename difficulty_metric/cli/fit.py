@@ -2,7 +2,7 @@
 
 import os
 
-from difficulty_metric.cli.common import add_options, new_parser, print_result
+from difficulty_metric.cli.common import add_options, new_parser, print_result, processors
 
 
 def main(argv: list[str]) -> None:
@@ -25,12 +25,11 @@ def main(argv: list[str]) -> None:
         "--labels", metavar="FOLDER", help="a model's scores of the editions, for ranking segments"
     )
     parser.add_argument("--probe", metavar="MODEL", help="fit this probe's slope and error too")
-    add_options(parser, "lower", "higher", "format", "encoding", "scheduler")
+    add_options(parser, "lower", "higher", "format", "encoding", "device", "scheduler")
     args = parser.parse_args(argv)
 
     from difficulty_metric.commands.fit import fit
     from difficulty_metric.commands.read_runs import read_runs_and_paths
-    from difficulty_metric.parallel import scheduler
     from difficulty_metric.storage import check_writable, refuse_overwrite
 
     check_writable(args.output)
@@ -39,7 +38,7 @@ def main(argv: list[str]) -> None:
         if os.path.isfile(path) and os.path.exists(args.output):
             listed = read_runs_and_paths(path, args.pair, encoding=args.encoding).paths
             refuse_overwrite([args.output], listed)
-    with scheduler(args.scheduler):
+    with processors(args):
         result = fit(
             args.data,
             args.pair,

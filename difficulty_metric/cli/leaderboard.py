@@ -3,7 +3,7 @@
 import argparse
 import re
 
-from difficulty_metric.cli.common import add_options, new_parser, print_result
+from difficulty_metric.cli.common import add_options, new_parser, print_result, processors
 
 _PAIR = re.compile(r"[A-Za-z]{2,3}(_\w+)?-[A-Za-z]{2,3}(_\w+)?")
 
@@ -58,7 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--plot", metavar="FILE", help="save the plots; ends in .svg, .pdf or .png")
     parser.add_argument("--freeze", metavar="FILE", help="keep the board's scale, for --atlas FILE")
     parser.add_argument("--export", metavar="FOLDER", help="write mt-metrics-eval score files")
-    add_options(parser, "estimator", "lower", "higher", "format", "encoding", "scheduler")
+    add_options(parser, "estimator", "lower", "higher", "format", "encoding", "device", "scheduler")
     return parser
 
 
@@ -81,7 +81,6 @@ def main(argv: list[str]) -> None:
 
     from difficulty_metric.commands.leaderboard import leaderboard
     from difficulty_metric.commands.read_runs import read_runs_and_paths
-    from difficulty_metric.parallel import scheduler
     from difficulty_metric.report.files import board_files, check_paths, protect_inputs
     from difficulty_metric.storage import refuse_overwrite, write_whole
 
@@ -96,7 +95,7 @@ def main(argv: list[str]) -> None:
     )
     inputs = [*read.paths, args.estimator, args.atlas]
     refuse_overwrite([args.freeze, args.html, args.plot], inputs)
-    with scheduler(args.scheduler):
+    with processors(args):
         board = leaderboard(
             read.runs,
             args.pairs,

@@ -13,12 +13,9 @@ def run_probes(
     """Each probe's run on each test set that has text. The model 'auto' is chosen for the pair."""
     if model is None and command is None:
         return []
+    from difficulty_metric.evidence.model_translator import ModelTranslator
     from difficulty_metric.evidence.translating import run_probe
-    from difficulty_metric.evidence.translators import (
-        CommandTranslator,
-        ModelTranslator,
-        Translator,
-    )
+    from difficulty_metric.evidence.translators import CommandTranslator, Translator
 
     probes: list[Translator] = []
     if model == "auto":

@@ -7,6 +7,7 @@ import textwrap
 import numpy as np
 
 from difficulty_metric.errors import InputError
+from difficulty_metric.evidence.prompts import Task
 from difficulty_metric.evidence.translators import Translator
 from difficulty_metric.inputs.checks.broken import copied_share
 from difficulty_metric.inputs.runs import Run, TestSet
@@ -33,7 +34,7 @@ def sentences_of(segment: str) -> list[str]:
 def run_probe(probe: Translator, testset: TestSet) -> Run:
     """The probe's translation of the test set; an error if it is not one."""
     if probe.key:
-        key = digest(probe.key, str(testset.pair), testset.source)
+        key = digest(probe.key, str(Task.of(testset)), testset.source)
         entry = cached(
             "probes", key, lambda: np.array(json.dumps(_translate(probe, testset)).encode())
         )
@@ -52,7 +53,7 @@ def _translate(probe: Translator, testset: TestSet) -> list[str]:
     segments = [sentences_of(segment) for segment in testset.source]
     distinct = {sentence for sentences in segments for sentence in sentences}
     by_length = sorted(distinct, key=lambda sentence: (len(sentence), sentence))
-    translations = dict(zip(by_length, probe.translate(by_length, testset.pair), strict=True))
+    translations = dict(zip(by_length, probe.translate(by_length, Task.of(testset)), strict=True))
     space = "" if testset.pair.unspaced else " "
     return [space.join(translations[sentence] for sentence in sentences) for sentences in segments]
 

@@ -1,9 +1,16 @@
-"""Models from Hugging Face or a folder, converted once for CTranslate2. No hub code is run."""
+"""Models from Hugging Face or a folder. No hub code is run.
 
+For the CPU they are converted once for CTranslate2, which is fastest there. On a GPU they run in
+torch, since CTranslate2 needs another release of CUDA's libraries than torch brings.
+"""
+
+import contextlib
 import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -19,29 +26,38 @@ def model_key(model: str) -> str:
     return digest([f"{p.resolve()} {p.stat().st_size} {p.stat().st_mtime_ns}" for p in paths])
 
 
-def load_model(runner: str, model: str, purpose: str, layers: int = 0) -> tuple[Any, Path]:
-    """A CTranslate2 Encoder or Translator in int8, on a GPU if there is one, and its folder.
+def load_for_gpu(kind: str, model: str, purpose: str, **settings: Any) -> Any:
+    """What the transformers class of this name loads, such as 'AutoModel'."""
+    try:
+        import transformers
+    except ImportError as error:
+        raise missing_extra("neural", purpose) from error
+    transformers.logging.set_verbosity_error()
+    with _explained(model, purpose):
+        loader = getattr(transformers, kind)
+        return loader.from_pretrained(model, trust_remote_code=False, **settings)
+
+
+def load_for_cpu(runner: str, model: str, purpose: str, layers: int = 0) -> tuple[Any, Path]:
+    """A CTranslate2 Encoder or Translator in int8, and its folder.
 
     With `layers`, an encoder keeps only its first so many.
     """
     try:
         import ctranslate2
         import loky
+
+        # A translator's folder has its tokenizer, which an older transformers cannot read.
+        release = [version("transformers").partition(".")[0]] if runner == "Translator" else []
     except ImportError as error:
         raise missing_extra("neural", purpose) from error
-    folder = cache_folder() / "models" / digest(model_key(model), str(layers))
+    folder = cache_folder() / "models" / digest(model_key(model), str(layers), *release)
 
     def load() -> Any:
         if not folder.exists():
             _convert(model, folder, purpose, layers)
-        gpu = ctranslate2.get_cuda_device_count() > 0
-        return getattr(ctranslate2, runner)(
-            str(folder),
-            device="cuda" if gpu else "cpu",
-            compute_type="int8",
-            inter_threads=1 if gpu else loky.cpu_count(),
-            intra_threads=1,
-        )
+        threads = {"inter_threads": loky.cpu_count(), "intra_threads": 1}
+        return getattr(ctranslate2, runner)(str(folder), compute_type="int8", **threads)
 
     try:
         return load(), folder
@@ -74,7 +90,7 @@ def _convert(model: str, folder: Path, purpose: str, layers: int) -> None:
 
     print(f"Preparing {model}, once ...", file=sys.stderr)
     transformers.logging.set_verbosity_error()
-    try:
+    with _explained(model, purpose):
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             if folder.exists():
@@ -86,6 +102,12 @@ def _convert(model: str, folder: Path, purpose: str, layers: int) -> None:
             tokenizer.save_pretrained(draft / "original")
             settings.save_pretrained(draft / "original")
             draft.rename(folder)
+
+
+@contextlib.contextmanager
+def _explained(model: str, purpose: str) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # The hub, transformers and CTranslate2 share no base class.
         cause = (str(error).strip() or repr(error)).splitlines()[0]
         raise InputError(f"{purpose} could not load {model}: {cause}") from error

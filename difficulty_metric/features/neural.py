@@ -1,36 +1,23 @@
 """The surface features, and the same alignment over LaBSE's vectors for subwords in context."""
 
 from collections import OrderedDict
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from typing import Any
 
 import numpy as np
 
-from difficulty_metric import parallel
-from difficulty_metric.arrays import Array, lengths, unit
+from difficulty_metric.arrays import Array, unit
 from difficulty_metric.features.alignment import align, literalness
+from difficulty_metric.features.encoder import encode
 from difficulty_metric.features.feature import Features
-from difficulty_metric.features.models import load_model
 from difficulty_metric.features.subwords import Subwords, split
 from difficulty_metric.features.surface import literalness_features, meaning, subword_features
 from difficulty_metric.inputs.segments import Text
 from difficulty_metric.storage import cached, digest
 
-ENCODER = "sentence-transformers/LaBSE"
-LAYERS = 9
-"""Subwords of a source and its translation lie closest after this many of the 12 layers."""
 _WIDTH = 768
-_UNKNOWN, _START, _END = 100, 101, 102
+_UNKNOWN = 100
 _WINDOW = 254
-_SUBWORDS_A_BATCH = 1000
 _REMEMBERED = 8000
 _recent: OrderedDict[tuple[int, ...], Array] = OrderedDict()
-
-
-@cache
-def _encoder() -> Any:
-    return load_model("Encoder", ENCODER, "The neural estimator", LAYERS)[0]
 
 
 def neural_features(source: Text, reference: Text | None) -> Features:
@@ -76,26 +63,3 @@ def in_context(text: Subwords) -> Array:
         _recent.popitem(last=False)
     rows = [np.zeros((0, _WIDTH), np.float32), *(known[window] for window in windows)]
     return unit(np.concatenate(rows, dtype=np.float32))
-
-
-def encode(windows: list[tuple[int, ...]]) -> list[Array]:
-    """The encoder's vectors for windows of subword ranks, which should be sorted by length."""
-
-    def batch(rows: slice) -> list[Array]:
-        inputs = [[_START, *window, _END] for window in windows[rows]]
-        states = encoder.forward_batch(inputs).last_hidden_state
-        if encoder.device == "cuda":
-            from ctranslate2 import Device
-
-            states = states.to_device(Device.cpu)
-        return [
-            state[1 : len(ranks) - 1].astype(np.float16)
-            for state, ranks in zip(np.array(states), inputs, strict=True)
-        ]
-
-    if not windows:
-        return []
-    encoder = _encoder()
-    with ThreadPoolExecutor(encoder.num_encoders) as threads:
-        parts = threads.map(batch, parallel.batches(lengths(windows) + 2, _SUBWORDS_A_BATCH))
-        return [vectors for part in parts for vectors in part]

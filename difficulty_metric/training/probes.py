@@ -9,9 +9,11 @@ from difficulty_metric.arrays import Array
 from difficulty_metric.calibration.calibration import Calibration, ProbeFit
 from difficulty_metric.calibration.noise import Noise
 from difficulty_metric.errors import InputError
+from difficulty_metric.evidence.model_translator import ModelTranslator
 from difficulty_metric.evidence.probe import unfitted_probe
+from difficulty_metric.evidence.prompts import UnsupportedPair
 from difficulty_metric.evidence.translating import run_probe
-from difficulty_metric.evidence.translators import ModelTranslator, Translator, UnsupportedPair
+from difficulty_metric.evidence.translators import Translator
 from difficulty_metric.scoring.scored import score_runs
 from difficulty_metric.training.data import LinkedGroup
 from difficulty_metric.training.rounding import rounded

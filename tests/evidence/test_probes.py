@@ -2,16 +2,21 @@ import json
 import shlex
 import sys
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from samples import DEMO, demo, demo_runs
 from tiny_models import tiny_translator
 
-from difficulty_metric import InputError, leaderboard
+from difficulty_metric import InputError, TestSet, leaderboard
 from difficulty_metric.calibration.noise import Noise
+from difficulty_metric.evidence import model_translator
+from difficulty_metric.evidence.model_translator import ModelTranslator
+from difficulty_metric.evidence.prompts import Task, find_prompts
 from difficulty_metric.evidence.translating import sentences_of
-from difficulty_metric.evidence.translators import ModelTranslator
+from difficulty_metric.features import models
+from difficulty_metric.languages import Pair
 from difficulty_metric.training.probes import fit_probe
 
 LOOK_UP = """
@@ -85,7 +90,7 @@ def test_t5_translates_is_cached_and_refuses_other_languages(neural, monkeypatch
     assert width(board) < width(unlinked())
     with pytest.raises(InputError, match=r"does not translate en-gsw\. It has: en-de"):
         leaderboard(demo_runs(), "en-gsw", probe="google-t5/t5-small")
-    monkeypatch.delattr(ModelTranslator, "_loaded")
+    monkeypatch.delattr(model_translator, "_translate")
     assert unlinked(probe="google-t5/t5-small").to_dict() == board.to_dict()
 
 
@@ -100,6 +105,53 @@ def test_a_tiny_model_in_a_folder_is_a_probe_once_it_has_learned(
     assert "does not translate" in cli(*command, untrained, status=2).stderr
     trained = tiny_translator(family, tmp_path / "trained", sources, targets, steps=150)
     assert "probe" in json.loads(cli(*command, trained).stdout)["runs"][0]["evidence"]
+
+    # What runs on a GPU, here on the CPU.
+    task = Task(Pair("en", "de"), "Latn", "Latn")
+    by_torch = model_translator._translate_by_torch(
+        model_translator._Model(str(trained), ""), sources, task, "cpu"
+    )
+    on_cpu = ModelTranslator(str(trained)).translate(sources, task)
+    assert sum(a == b for a, b in zip(by_torch, on_cpu, strict=True)) > 50
+
+
+def test_each_release_of_transformers_has_its_own_converted_translator(neural, monkeypatch):
+    def folder_under(release):
+        def convert(model, folder, *_):
+            raise InputError(folder.name)
+
+        monkeypatch.setattr(models, "version", lambda package: release)
+        monkeypatch.setattr(models, "_convert", convert)
+        with pytest.raises(InputError) as error:
+            models.load_for_cpu("Translator", "some/model", "The probe")
+        return str(error.value)
+
+    assert folder_under("5.1") == folder_under("5.2") != folder_under("4.57")
+
+
+def nllb_tokens(testset, marks):
+    tokenizer = SimpleNamespace(get_vocab=lambda: marks)
+    prompts = find_prompts("it", tokenizer, SimpleNamespace(model_type="m2m_100"), Task.of(testset))
+    return [*prompts.before_source, *prompts.before_translation]
+
+
+@pytest.mark.parametrize(
+    ("code", "reference", "token"),
+    [
+        ("zho_Hant", "這個問題 OK", "zho_Hant"),
+        ("zh", "这个问题 OK", "zho_Hans"),
+        ("ks", "कश्मीरी", "kas_Deva"),
+        ("ks", "کٲشُر", "kas_Arab"),
+        ("no", "God dag", "nob_Latn"),
+        ("nn", "God dag", "nno_Latn"),
+        ("ps", "پښتو", "pbt_Arab"),
+        ("qu", "Allinllachu", "quy_Latn"),
+    ],
+)
+def test_nllb_gets_the_token_of_the_references_language_and_script(code, reference, token):
+    marks = "eng_Latn zho_Hans zho_Hant kas_Arab kas_Deva nno_Latn nob_Latn pbt_Arab quy_Latn"
+    testset = TestSet("mine", ["Good day"], [[reference]], pair=f"en-{code}")
+    assert nllb_tokens(testset, marks.split()) == ["eng_Latn", token]
 
 
 def test_a_probes_slope_and_error_are_recovered():

@@ -1,8 +1,10 @@
 """Real COMET code on a tiny untrained checkpoint. `make test-comet` runs these."""
 
 import json
+import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,10 +14,10 @@ from exports import EXPORTS, save
 from samples import demo, demo_runs
 from tiny_models import tiny_comet
 
-from difficulty_metric import InputError, adjust, leaderboard
-from difficulty_metric.integrations import comet
+from difficulty_metric import InputError, adjust, device, devices, leaderboard, parallel
 from difficulty_metric.integrations.comet import AdjustedComet, calibrated_name
 from difficulty_metric.integrations.comet_cache import settings_key
+from difficulty_metric.integrations.comet_scorer import Scorer, load_checkpoint
 
 TEXTS = [demo(f"posts.{name}") for name in ("en", "fluent", "de")]
 SAMPLES = [dict(zip(("src", "mt", "ref"), row, strict=True)) for row in zip(*TEXTS, strict=True)]
@@ -53,10 +55,7 @@ def test_the_command_prints_comet_scores_output_and_then_the_adjusted_scores(
     ours = cli("comet", *arguments, *flags, cwd=sample).stdout
     assert ours.count("\tadjusted: ") == 2 and "Lexical density" in ours
 
-    def numbers(text):
-        return [float(line.split()[-1]) for line in text.splitlines() if "\tscore: " in line]
-
-    assert numbers(ours) == pytest.approx(numbers(theirs), abs=2e-3)
+    assert scores_in(ours) == pytest.approx(scores_in(theirs), abs=2e-3)
     rows = "".join(
         f"posts.{s},posts,posts.en.txt,mine,scores.json\n" for s in ("fluent", "baseline")
     )
@@ -65,7 +64,7 @@ def test_the_command_prints_comet_scores_output_and_then_the_adjusted_scores(
         cli("leaderboard", "scored.csv", "-l", "en-de", "-f", "json", cwd=sample).stdout
     )
     assert sorted(r["raw"] for r in board["runs"]) == pytest.approx(
-        sorted(numbers(ours)[-2:]), abs=1e-4
+        sorted(scores_in(ours)[-2:]), abs=1e-4
     )
 
 
@@ -97,7 +96,7 @@ def test_bad_input_is_refused_before_a_model_is_loaded(cli, sample, checkpoint, 
 
 
 def test_the_wrapper_adds_the_adjusted_score_and_scores_each_segment_once(checkpoint, monkeypatch):
-    model, seen = comet.load_checkpoint(checkpoint), []
+    model, seen = load_checkpoint(checkpoint), []
     plain = model.predict(SAMPLES, gpus=0, progress_bar=False)
     original = model.predict
     monkeypatch.setattr(
@@ -126,11 +125,11 @@ def test_xcomets_settings_are_in_the_cache_key(setting, value):
 
 def test_the_leaderboard_computes_comet_once(checkpoint, monkeypatch):
     board = leaderboard(demo_runs(), "en-de", f"comet:{checkpoint}")
-    plain = comet.load_checkpoint(checkpoint).predict(SAMPLES, gpus=0, progress_bar=False)
+    plain = load_checkpoint(checkpoint).predict(SAMPLES, gpus=0, progress_bar=False)
     assert next(r.raw for r in board.runs if r.system == "fluent") == pytest.approx(
         plain.system_score, abs=5e-3
     )
-    monkeypatch.delattr(comet, "_loaded")
+    monkeypatch.delattr(Scorer, "loaded")
     assert leaderboard(demo_runs(), "en-de", f"comet:{checkpoint}").runs == board.runs
 
 
@@ -163,3 +162,50 @@ def test_an_export_gives_the_scores_of_its_plain_texts(cli, sample, checkpoint):
     plain = cli("comet", *files.split(), *common, cwd=sample).stdout
     ours = cli("comet", "-s", "a.xlf", "-t", "a.xlf:mt", "-r", "a.xlf", *common, cwd=sample).stdout
     assert ours.replace("a.xlf:mt", "posts.fluent.txt") == plain
+
+
+def scores_in(printed):
+    return [float(line.split()[-1]) for line in printed.splitlines() if "\tscore: " in line]
+
+
+@pytest.mark.parametrize("flags", [[], ["-l", "en-de", "--adjust"]])
+def test_with_two_gpus_lightning_starts_a_command_that_exists(cli, sample, checkpoint, flags):
+    """Without GPUs, Lightning takes two processes on the CPU, and starts them in the same way."""
+    arguments = ["comet", *FILES.split(), "-r", "posts.de.txt", "--model", checkpoint, *flags]
+    empty = {"DIFFICULTY_METRIC_CACHE": str(sample / "cache")}
+    on_two = cli(*arguments, "--gpus", 2, "--num_workers", 0, cwd=sample, env=empty).stdout
+    on_one = cli(*arguments, cwd=sample).stdout
+    assert len(scores_in(on_two)) == 62
+    assert scores_in(on_two) == pytest.approx(scores_in(on_one), abs=5e-3)
+
+
+@pytest.mark.parametrize("chosen", ["cpu", "cuda"])
+def test_comet_runs_where_apples_gpu_is_seen_and_where_the_chosen_one_fails(
+    checkpoint, monkeypatch, tmp_path, capsys, chosen
+):
+    import torch
+
+    monkeypatch.setenv("DIFFICULTY_METRIC_CACHE", str(tmp_path))
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    monkeypatch.setattr(devices, "_unusable", set())
+    with device(f"{chosen}:99" if chosen == "cuda" else chosen):
+        board = leaderboard(demo_runs(), "en-de", f"comet:{checkpoint}")
+    assert len(board.runs) == 4
+    assert capsys.readouterr().err.count("The CPU is used") == (chosen == "cuda")
+
+
+def test_the_commands_scoring_goes_to_the_cluster(sample, checkpoint, monkeypatch):
+    from difficulty_metric.integrations import comet_run
+
+    sent = []
+
+    class Cluster(ThreadPoolExecutor):
+        def submit(self, work, task):
+            sent.append(task.func.__qualname__)
+            return super().submit(work, pickle.loads(pickle.dumps(task)))
+
+    monkeypatch.chdir(sample)
+    monkeypatch.setenv("DIFFICULTY_METRIC_CACHE", str(sample / "cache"))
+    monkeypatch.setattr(parallel, "_executor", lambda local: (Cluster(1), 1))
+    comet_run.run([*f"{FILES} -r posts.de.txt -l en-de --adjust --model".split(), checkpoint])
+    assert "Scorer._on_one_device" in sent

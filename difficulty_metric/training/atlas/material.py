@@ -7,8 +7,8 @@ from difficulty_metric import parallel
 from difficulty_metric.atlas.fingerprint import Fingerprint, segment_hashes
 from difficulty_metric.atlas.panel import MODELS
 from difficulty_metric.calibration.calibration import FLORES, Calibration
+from difficulty_metric.evidence.model_translator import ModelTranslator
 from difficulty_metric.evidence.translating import run_probe
-from difficulty_metric.evidence.translators import ModelTranslator
 from difficulty_metric.languages import Pair
 from difficulty_metric.training.atlas.building import Material
 from difficulty_metric.training.atlas.predictions import Predictions, predict_effects
