@@ -62,10 +62,19 @@ def _checked(name: str) -> str:
 
 
 def _best_device() -> str:
-    try:
-        import torch
-    except ImportError:
+    """torch takes seconds to import and the CPU does without it, so it is asked last."""
+    with contextlib.suppress(ImportError):
+        import ctranslate2
+
+        if ctranslate2.get_cuda_device_count():
+            return "cuda"
+    if "torch" not in sys.modules and sys.platform != "darwin":
         return "cpu"
-    if torch.cuda.is_available():
-        return "cuda"
-    return "mps" if torch.backends.mps.is_available() else "cpu"
+    with contextlib.suppress(ImportError):
+        import torch
+
+        if torch.cuda.is_available():
+            return "cuda"
+        if torch.backends.mps.is_available():
+            return "mps"
+    return "cpu"

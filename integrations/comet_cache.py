@@ -70,6 +70,7 @@ def predict_records(
     if torch.backends.mps.is_available() and not options.get("num_workers"):
         # COMET then asks for forked workers, and torch refuses that where there are none.
         options = options | {"num_workers": 1}
+    allow_gathering()
     prediction = predict(samples, **options)
     metadata = dict(prediction.get("metadata") or {})
     # A unified model reads its inputs as one sequence; the others read each by itself.
@@ -85,6 +86,14 @@ def predict_records(
         own = {key: values[number] for key, values in metadata.items()}
         records.append({"score": score, "cut": cut, "metadata": own})
     return records
+
+
+def allow_gathering() -> None:
+    """COMET gathers several GPUs' results from files of its own, which torch 2.6 would refuse."""
+    import torch
+    from comet.models.utils import Prediction
+
+    torch.serialization.add_safe_globals([Prediction])
 
 
 def as_prediction(records: Sequence[Record]) -> Any:

@@ -21,6 +21,9 @@ def main(argv: list[str]) -> None:
 
         run(argv)
         return
+    from .comet_cache import allow_gathering
+
+    allow_gathering()
     # As the main module, it is what Lightning starts again for each further GPU.
     sys.argv = ["comet-score", *argv]
     runpy.run_module("comet.cli.score", run_name="__main__", alter_sys=True)

@@ -97,6 +97,7 @@ class Scorer:
             kind, _, number = device.partition(":")
             return self._predict(samples, gpus=1, accelerator=kind, devices=[int(number or 0)])
 
+        self.loaded()  # A fault of the checkpoint is none of the GPU's.
         on_cpu = partial(self._predict, samples, gpus=0)
         return on_device(on_gpu, on_cpu) if self.gpus else on_cpu()
 

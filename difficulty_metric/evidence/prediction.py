@@ -10,8 +10,10 @@ from difficulty_metric.arrays import Array, lengths
 from difficulty_metric.calibration.calibration import Calibration
 from difficulty_metric.calibration.heads import Aspects, Head
 from difficulty_metric.calibration.texts import Place
+from difficulty_metric.evidence.sampled import for_all_lines, lines_to_read
 from difficulty_metric.features.profile import Profile, profile_of
 from difficulty_metric.features.sets import FEATURE_SETS, text_batches
+from difficulty_metric.inputs.checks.excerpts import fullest_reference
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.segments import Text
 from difficulty_metric.languages import Pair
@@ -32,7 +34,7 @@ def predict(calibration: Calibration, head: str, testset: TestSet) -> Aspects:
     tables = _in_memory.setdefault(testset, {})
     if key not in tables:
         tables[key] = cached(
-            "predictions", key, lambda: _predict_all(calibration, with_reference, testset)
+            "predictions", key, lambda: _predict_or_infer(calibration, with_reference, testset)
         )
     table = tables[key][head]
     return {aspect: table[aspect] for aspect in table.dtype.names or ()}
@@ -63,6 +65,19 @@ def _profile(testset: TestSet) -> Profile:
     if testset not in _profiles:
         _profiles[testset] = profile_of(testset.source)
     return _profiles[testset]
+
+
+def _predict_or_infer(calibration: Calibration, with_reference: bool, testset: TestSet) -> Array:
+    """As `_predict_all`, but a slow feature set reads only a sample of a long test set."""
+    if not FEATURE_SETS[calibration.features].reads_a_sample:
+        return _predict_all(calibration, with_reference, testset)
+    reference = fullest_reference(testset) if with_reference else None
+    lines = lines_to_read(testset.source, reference)
+    table = _predict_all(calibration, with_reference, testset.part(testset.name, lines))
+    if len(lines) == len(testset):
+        return table
+    values = table.view("f8").reshape(len(lines), -1)
+    return for_all_lines(values, lines, testset.source, reference).view(table.dtype).ravel()
 
 
 def _predict_all(calibration: Calibration, with_reference: bool, testset: TestSet) -> Array:

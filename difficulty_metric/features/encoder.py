@@ -16,7 +16,7 @@ LAYERS = 9
 """Subwords of a source and its translation lie closest after this many of the 12 layers."""
 _PURPOSE = "The neural estimator"
 _START, _END = 101, 102
-_SUBWORDS_A_CPU_BATCH = 1000
+_SUBWORDS_A_CPU_BATCH = 500
 _SUBWORDS_A_GPU_BATCH = 16_000
 
 Window = tuple[int, ...]

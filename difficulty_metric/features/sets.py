@@ -28,6 +28,8 @@ class FeatureSet:
     """The only one that it works for, if any."""
     reads_reference: bool = True
     threaded: bool = False
+    reads_a_sample: bool = False
+    """Whether it is so slow that a long test set's effect is taken from a sample."""
     training_segments: int | None = None
     """How many segments of each test set are fitted on, if measuring all would take too long."""
     public_segments: int = 1100
@@ -67,7 +69,13 @@ FEATURE_SETS = {
         public_segments=250,
     ),
     "neural": FeatureSet(
-        _neural, 3e-5, threaded=True, training_segments=300, public_segments=250, reach=NEURAL_REACH
+        _neural,
+        3e-5,
+        threaded=True,
+        reads_a_sample=True,
+        training_segments=300,
+        public_segments=250,
+        reach=NEURAL_REACH,
     ),
 }
 
