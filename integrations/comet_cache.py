@@ -12,6 +12,8 @@ import numpy as np
 
 from difficulty_metric.storage import code_version, digest, load_cached, save_cached
 
+from .comet_gathering import gathering_allowed
+
 Sample = dict[str, str]
 """COMET's word for one segment's 'src', 'mt' and 'ref'."""
 Record = dict[str, Any]
@@ -70,8 +72,8 @@ def predict_records(
     if torch.backends.mps.is_available() and not options.get("num_workers"):
         # COMET then asks for forked workers, and torch refuses that where there are none.
         options = options | {"num_workers": 1}
-    allow_gathering()
-    prediction = predict(samples, **options)
+    with gathering_allowed():
+        prediction = predict(samples, **options)
     metadata = dict(prediction.get("metadata") or {})
     # A unified model reads its inputs as one sequence; the others read each by itself.
     joined = getattr(model.hparams, "input_segments", None)
@@ -86,14 +88,6 @@ def predict_records(
         own = {key: values[number] for key, values in metadata.items()}
         records.append({"score": score, "cut": cut, "metadata": own})
     return records
-
-
-def allow_gathering() -> None:
-    """COMET gathers several GPUs' results from files of its own, which torch 2.6 would refuse."""
-    import torch
-    from comet.models.utils import Prediction
-
-    torch.serialization.add_safe_globals([Prediction])
 
 
 def as_prediction(records: Sequence[Record]) -> Any:

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 
 from difficulty_metric.errors import missing_extra
 
+from .comet_gathering import gathering_allowed
 from .wrapping import our_flags, uses_our_flags
 
 
@@ -21,9 +22,7 @@ def main(argv: list[str]) -> None:
 
         run(argv)
         return
-    from .comet_cache import allow_gathering
-
-    allow_gathering()
     # As the main module, it is what Lightning starts again for each further GPU.
     sys.argv = ["comet-score", *argv]
-    runpy.run_module("comet.cli.score", run_name="__main__", alter_sys=True)
+    with gathering_allowed():
+        runpy.run_module("comet.cli.score", run_name="__main__", alter_sys=True)
