@@ -31,9 +31,11 @@ _HOMES = {
     "monitor": "commands.monitor",
     "read_lines": "inputs.reading",
     "read_runs": "commands.read_runs",
+    "read_texts": "inputs.aligned",
     "render": "report.formats",
     "save": "report.files",
     "scheduler": "parallel",
+    "stream_segments": "inputs.reading",
 }
 __all__ = sorted(_HOMES)
 

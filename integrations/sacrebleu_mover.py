@@ -26,7 +26,8 @@ class Mover:
     scale: Scale
     sign: int
     tilt: Tilt
-    estimator: Estimator | None
+    bounds: tuple[float, float] | None
+    """The estimator's, if there is one."""
     prior_effect: float
     """The whole test set's, from which its tilt is reckoned."""
     effect: float
@@ -43,7 +44,7 @@ class Mover:
             scale=gathered.context.calibrated.scale,
             sign=gathered.context.scored.metric.sign,
             tilt=gathered.priors[view].tilt,
-            estimator=next((s for s in equated.sources if isinstance(s, Estimator)), None),
+            bounds=next((s.bounds for s in equated.sources if isinstance(s, Estimator)), None),
             prior_effect=gathered.priors[view].effect,
             effect=float(equated.solution.effects[view]),
             mean_effect=float(weighted_effect / weight),
@@ -52,8 +53,9 @@ class Mover:
     def adjusted(self, raw: float, mean_effect: float) -> float:
         """For a raw score on segments that have this mean effect."""
         beyond = 0.0
-        if self.estimator:
-            beyond = self.estimator.bounded(mean_effect) - self.estimator.bounded(self.mean_effect)
+        if self.bounds:
+            of_these, of_all = np.clip([mean_effect, self.mean_effect], *self.bounds).tolist()
+            beyond = of_these - of_all
         signed = self.sign * raw
         level = float(self.scale.link(signed)) - self.prior_effect - beyond
         shift = -(self.effect + round(beyond, 12) + self.tilt.at(level))

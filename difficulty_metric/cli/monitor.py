@@ -2,7 +2,7 @@
 
 import argparse
 
-from difficulty_metric.cli.common import add_options, new_parser, print_result
+from difficulty_metric.cli.common import add_options, new_parser, print_result, processors
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -28,7 +28,7 @@ def _parser() -> argparse.ArgumentParser:
     add_options(parser, "probe")
     parser.add_argument("--probe-command", metavar="CMD", help="a program that translates lines")
     parser.add_argument("--plot", metavar="FILE", help="save the chart; ends in .svg, .pdf or .png")
-    add_options(parser, "estimator", "lower", "higher", "format", "encoding", "scheduler")
+    add_options(parser, "estimator", "lower", "higher", "format", "encoding", "device", "scheduler")
     return parser
 
 
@@ -37,7 +37,6 @@ def main(argv: list[str]) -> None:
 
     from difficulty_metric.commands.monitor import monitor
     from difficulty_metric.commands.read_runs import read_runs_and_paths
-    from difficulty_metric.parallel import scheduler
     from difficulty_metric.report.files import check_paths, save
     from difficulty_metric.storage import refuse_overwrite
 
@@ -46,7 +45,7 @@ def main(argv: list[str]) -> None:
         args.batches, args.pair, encoding=args.encoding, metrics=args.metrics or []
     )
     refuse_overwrite([args.plot], [*read.paths, args.estimator])
-    with scheduler(args.scheduler):
+    with processors(args):
         series = monitor(
             read.runs,
             args.pair,

@@ -41,9 +41,11 @@ class Estimator(EvidenceSource):
         self._unscored_texts = context.calibrated.unscored_texts
         self._kinds = kinds_of_text(context.calibration, context.scored.testsets)
         self._effect_sd = context.calibrated.noise.effect_sd
-        self._limit = fit.slope * self.head.largest_gaps[TOTAL]
+        limit = fit.slope * self.head.largest_gaps[TOTAL]
         if self.head.reads_reference:
-            self._limit = min(self._limit, LARGEST_EFFECT * self._effect_sd)
+            limit = min(limit, LARGEST_EFFECT * self._effect_sd)
+        self.bounds = baseline.offset - limit, baseline.offset + limit
+        """An effect is held to what real test sets show, and to the largest that was fitted."""
 
     def evidence(self, testset: TestSet, lines: Array) -> Evidence:
         """Lines whose source and reference are not a pair take no part in the prediction."""
@@ -67,7 +69,7 @@ class Estimator(EvidenceSource):
         }
         mean_gaps = {aspect: float(shares @ values) for aspect, values in gaps.items()}
         unbounded = slope * sum(mean_gaps.values()) + baseline.offset
-        effect = self.bounded(unbounded)
+        effect = float(np.clip(unbounded, *self.bounds))
         excess = max(slope * self._excess(mean_gaps), abs(unbounded - effect))
         segment_effects = slope * summed(gaps) + baseline.offset
         outside_note = (
@@ -101,11 +103,6 @@ class Estimator(EvidenceSource):
             notes=notes,
             shared_errors=shared_errors,
         )
-
-    def bounded(self, effect: float) -> float:
-        """An effect held to what real test sets show, and to the largest that was fitted."""
-        offset = self._baseline.offset
-        return min(max(effect, offset - self._limit), offset + self._limit)
 
     def _excess(self, gaps: dict[str, float]) -> float:
         """How far any aspect lies beyond the fitted test sets; 0 within them."""
