@@ -15,6 +15,7 @@ import numpy as np
 
 from difficulty_metric import __version__
 from difficulty_metric.arrays import Array, lengths
+from difficulty_metric.cache_space import ENTRY_SUFFIX, KEPT_SHARE, prune_sometimes, size_limit
 from difficulty_metric.errors import InputError
 
 DATA = Path(__file__).parent / "data"
@@ -104,16 +105,19 @@ def code_version(folder: Path = Path(__file__).parent) -> str:
 
 def _entry_path(kind: str, key: str) -> Path:
     """Every entry belongs to the code that computed it."""
-    return cache_folder() / kind / f"{digest(code_version(), key)}.npz"
+    return cache_folder() / kind / f"{digest(code_version(), key)}{ENTRY_SUFFIX}"
 
 
 def load_cached(kind: str, key: str) -> Array | None:
     """A cached array; None if it is absent or fails its checksum."""
+    path = _entry_path(kind, key)
     try:
-        with zipfile.ZipFile(_entry_path(kind, key)) as entry:
+        with zipfile.ZipFile(path) as entry:
             array: Array = np.load(io.BytesIO(entry.read("arr_0.npy")), max_header_size=1 << 20)
     except Exception:  # Damage shows as any of a dozen errors, and all mean "compute it again".
         return None
+    with contextlib.suppress(OSError):
+        os.utime(path)  # Pruning goes by the time of last use.
     return array
 
 
@@ -121,8 +125,13 @@ def save_cached(kind: str, key: str, array: Array) -> None:
     """Cache an array. A full or read-only disk only costs the time to compute it again."""
     content = io.BytesIO()
     np.savez(content, array)
-    with contextlib.suppress(InputError):
-        write_whole(_entry_path(kind, key), content.getvalue())
+    entry = content.getvalue()
+    limit = size_limit()
+    path = _entry_path(kind, key)
+    if len(entry) < KEPT_SHARE * limit:
+        with contextlib.suppress(InputError):
+            write_whole(path, entry)
+        prune_sometimes(cache_folder(), path, len(entry), limit)
 
 
 def cached(kind: str, key: str, compute: Callable[[], Array]) -> Array:

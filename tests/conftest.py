@@ -25,7 +25,7 @@ settings.load_profile("seeded")
 def cache(request, tmp_path_factory):
     """An empty cache for computed things. Downloads and converted models are kept between runs."""
     folder = tmp_path_factory.mktemp("cache")
-    for kept in ("pipelines", "conda", "models"):
+    for kept in ("pipelines", "models"):
         (folder / kept).symlink_to(request.config.cache.mkdir(kept).resolve())
     os.environ["DIFFICULTY_METRIC_CACHE"] = str(folder)
     return folder

@@ -25,6 +25,7 @@ _COMMANDS = {
     "correlate": "Correlate source features with segment scores.",
     "tagmodel": "Fit a part-of-speech tag model for posteditese.",
     "fit": "Fit a calibration on editions or on a runs table.",
+    "cache": "Show what the cache holds, or clear it.",
 }
 _PLUGINS = "difficulty_metric.commands"
 

@@ -110,7 +110,7 @@ async def _fetch(name: str, folder: Path) -> None:
     from rattler.package_streaming import download_to_path, extract
 
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        gateway = Gateway(cache_dir=cache_folder() / "conda")
+        gateway = Gateway(cache_dir=folder.with_name("conda-index"))
         specs = [f"spacy-model-{name} =={VERSION}"]
         answers = await gateway.query([_CHANNEL], ["noarch"], specs, recursive=False)
         record = max((r for records in answers for r in records), key=lambda r: r.build_number)

@@ -9,6 +9,7 @@ COMMANDS = [
     "demo",
     "leaderboard",
     "monitor",
+    "cache",
     "testsets",
     "difficulty",
     "posteditese",
