@@ -45,7 +45,7 @@ ANCHORED_NOVEL_VARIANCE = 0.45
 """The same where an anchor is among the predictors, since it has met the new text too."""
 
 _TINY = 1e-8
-_BISECTIONS = 36
+_BISECTIONS = 24
 _FURTHEST_T = 12
 
 
