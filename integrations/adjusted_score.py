@@ -1,12 +1,12 @@
 """A Hugging Face `evaluate` module. It is loaded by path, so its imports are absolute."""
 
-from itertools import zip_longest
 from typing import Any
 
 import datasets
 import evaluate
 
 from difficulty_metric import adjust
+from difficulty_metric.integrations.training_loops import whole_references
 
 _DESCRIPTION = "BLEU, chrF or TER adjusted for the difficulty of the test set, with a 95% interval."
 _INPUTS = """
@@ -45,8 +45,7 @@ class AdjustedScore(evaluate.Metric):
         pair: str,
         **options: Any,
     ) -> dict[str, Any]:
-        rows = [[row] if isinstance(row, str) else row for row in references]
-        texts = [list(text) for text in zip_longest(*rows)]
+        texts = whole_references(references)
         result = adjust(
             list(sources), pair, hypothesis=list(predictions), references=texts, **options
         )

@@ -39,6 +39,11 @@ def prepare(sample, shared, needs):
             needs(
                 find_spec("ctranslate2") and find_spec("evaluate"), "the neural and evaluate extras"
             )
+        for word, library in {
+            "Seq2SeqTrainer": "accelerate",
+            "torchmetrics": "torchmetrics",
+        }.items():
+            needs(word not in text or find_spec(library), library)
         for name in set(re.findall(r"DATA/(\w+)", text)):
             (sample / "DATA").mkdir(exist_ok=True)
             (sample / "DATA" / name).symlink_to(shared(name))
