@@ -63,7 +63,7 @@ atlas: .venv-full/ready
 .venv-full/ready: setup.cfg
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/python $(PIP) $(TORCH)
-	$(@D)/bin/python $(PIP) -e '.[ja,ko,neural,dask,evaluate,test,dev]'
+	$(@D)/bin/python $(PIP) -e '.[ja,ko,neural,dask,evaluate,trainer,torchmetrics,test,dev]'
 	touch $@
 
 .venv-comet/ready: setup.cfg
