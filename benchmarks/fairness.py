@@ -102,7 +102,7 @@ def measure(case: Case, metric: str, anchors: int, turn: int = 0, **options: Any
         for name in judged
         for run in case.runs[name]
     ]
-    board = leaderboard(runs, case.data.code, metric, atlas="none", **options)
+    board = leaderboard(runs, case.data.code, metric, **{"atlas": "none"} | options)
     scores = {run.system: (run.raw, run.adjusted) for run in board.runs}
     grid = [[scores[f"{name}@{run.testset.name}"] for run in case.runs[name]] for name in judged]
     raw, adjusted = np.moveaxis(np.array(grid), -1, 0)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
+from parts import domain_rows, part_rows
 from tabulate import tabulate
 
 from difficulty_metric import Run, TestSet, leaderboard
@@ -161,12 +162,12 @@ def pooled(measured):
     ]
 
 
-def show(title, first_columns, rows):
+def show(title, first_columns, rows, figures=COLUMNS):
     print(f"\n### {title}\n")
-    print(tabulate(rows, [*first_columns, *COLUMNS], tablefmt="github", floatfmt=".3f"), flush=True)
+    print(tabulate(rows, [*first_columns, *figures], tablefmt="github", floatfmt=".3f"), flush=True)
 
 
-def print_tables(material):
+def print_tables(data, material):
     atlases = {
         family: build_atlas(without(material, lambda t, m, s, f=family: family_of(s) == f))
         for family in [*FAMILIES, "m2m100"]
@@ -200,6 +201,10 @@ def print_tables(material):
     rank = through_nllb(material)
     tied = [[m, *pooled(of(m, judged, rank=rank))] for m in ("bleu", "comet-22")]
     show("Unknown test sets from English, tied through NLLB", ["Metric"], tied)
+
+    of_parts = ["Runs", "Recognised", *COLUMNS[4:]]
+    show("Parts of known test sets: chrF", ["Part"], part_rows(data, material, atlases), of_parts)
+    show("WMT22's and WMT23's domains", ["Metric"], domain_rows(data), COLUMNS[:4])
 
     # Every other year of each metric is hidden, so that the rest can show its relation to BLEU.
     def is_hidden(name):

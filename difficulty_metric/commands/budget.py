@@ -9,6 +9,7 @@ import regex
 
 from difficulty_metric.arrays import Array
 from difficulty_metric.errors import InputError
+from difficulty_metric.inputs.markup import without_markup
 from difficulty_metric.inputs.segments import Text
 from difficulty_metric.report.difficulty import Picked
 
@@ -60,7 +61,7 @@ class Spent(NamedTuple):
 
 def spend(budget: Budget, source: Text, difficulty: Array, growth: float) -> Spent:
     """Pick segments. `growth` is the calibration's `error_growth`."""
-    words = np.array([count_words(segment) for segment in source])
+    words = np.array([count_words(without_markup(segment)) for segment in source])
     total_words = int(words.sum())
     if not total_words:
         raise InputError("The source has no words to spend a budget on.")
