@@ -16,6 +16,7 @@ _HOMES = {
     "TestSet": "inputs.runs",
     "adjust": "commands.adjust",
     "audit_reference": "posteditese.audit",
+    "check_post_editing": "posteditese.audit",
     "correlate": "commands.correlate",
     "correlate_editions": "commands.correlate_editions",
     "device": "devices",

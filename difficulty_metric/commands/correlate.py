@@ -137,7 +137,7 @@ def _features(
     names = [name for name in PAPER if language == "en" or not name.startswith("polysemy")]
     if not len(lines):
         return dict.fromkeys(names, np.zeros(0)), lines
-    features = measure(pick(testset.source, lines.tolist()), language)
+    features = measure(pick(testset.source, lines.tolist()), language, tags=False)
     keep = wanted[lines] & (features["sentences"] <= (1 if single_sentences else np.inf))
     return {name: features[name][keep] for name in names}, lines[keep]
 

@@ -34,9 +34,13 @@ class _Places:
 
     ids: list[str] = field(default_factory=list)
     documents: list[str] = field(default_factory=list)
+    written: dict[int, str] | None = None
+    """If it is wanted: by line, the segments that have placeholders, as their file has them."""
 
     def texts(self, stream: SegmentStream) -> Iterator[str]:
-        for segment in stream:
+        for line, segment in enumerate(stream, 1):
+            if segment.written and self.written is not None:
+                self.written[line] = segment.written
             if segment.id is not None:
                 self.ids.append(segment.id)
                 self.documents.append(segment.document or "")
@@ -67,7 +71,7 @@ def difficulty(
     if hardest is not None and budget is not None:
         raise InputError("Give either hardest or a budget.")
     allowed = None if budget is None else Budget.parse(budget)
-    places = _Places()
+    places = _Places(written={} if hardest or allowed else None)
     file_notes: list[str] = []
     if isinstance(source, SegmentStream):
         pair, file_notes = pair or source.pair, source.notes
@@ -103,6 +107,7 @@ def difficulty(
         sources = {row + 1: start[row] for row in spent.rows}
         picked = spent.picked
     if sources:
+        sources = {line: (places.written or {}).get(line, text) for line, text in sources.items()}
         rows = np.array(list(sources)) - 1
         columns = {key: values[rows] for key, values in columns.items()}
     notes = [*file_notes, *_notes(calibration, language, lines)]

@@ -1,8 +1,9 @@
 """The source features of the translation-difficulty study, and part-of-speech shares."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,7 +24,10 @@ TAGS = (
     *("NUM", "PART", "PRON", "PROPN", "SCONJ", "SYM", "VERB"),
 )
 COLUMNS = (*PAPER, "sentences", *TAGS)
-_SECONDS_A_CHARACTER = 2e-5
+_SECONDS_A_CHARACTER = 1e-5
+_REMEMBERED = 100_000
+_recent: dict[tuple[str, bool], dict[str, Array]] = defaultdict(dict)
+"""By language and `tags`, segments' rows. The pairs of an edition share many of their sources."""
 
 
 def linguistic_features(source: Sequence[str]) -> Features:
@@ -48,31 +52,39 @@ def linguistic_features(source: Sequence[str]) -> Features:
     return features | features_of("shown", Use.SHOWN, shown)
 
 
-def measure(source: Sequence[str], language: str) -> dict[str, Array]:
+def measure(source: Sequence[str], language: str, tags: bool = True) -> dict[str, Array]:
     """Each of `COLUMNS` for each segment. Polysemy is NaN outside English, which has no WordNet.
 
     - length: words, without punctuation
     - polysemy: the sum of WordNet senses over the words that are not stop words
     - structural_complexity: the summed length, in words, of the dependency links
     - sentences: how many the parser finds
-    - a tag: its share of the words
+    - a tag: its share of the words. Without `tags` these are left out, which is quicker.
     """
 
-    def compute() -> Array:
-        locate_pipeline(language)
-        sizes = lengths(source) + 1
-        tasks = [(source[rows],) for rows in parallel.batches(sizes, 30_000)]
-        seconds = sizes.sum() * _SECONDS_A_CHARACTER
-        return np.concatenate(
-            list(parallel.run(partial(_parse, language), tasks, seconds, "parsing"))
-        )
-
-    table = cached("linguistic", digest(language, VERSION, COLUMNS, source), compute)
-    return dict(zip(COLUMNS, table.T, strict=True))
+    key = digest(language, VERSION, COLUMNS if tags else PAPER, source)
+    table = cached("linguistic", key, lambda: _table(source, language, tags))
+    columns = dict(zip(COLUMNS, table.T, strict=True))
+    return {name: values for name, values in columns.items() if tags or name not in TAGS}
 
 
-def _parse(language: str, segments: Sequence[str]) -> Array:
-    return np.array([describe(docs, language) for docs in annotate(segments, language, True)])
+def _table(source: Sequence[str], language: str, tags: bool) -> Array:
+    locate_pipeline(language)
+    rows = _recent[language, tags]
+    if len(rows) > _REMEMBERED:
+        rows.clear()
+    fresh = [segment for segment in dict.fromkeys(source) if segment not in rows]
+    sizes = lengths(fresh) + 1
+    tasks = [(fresh[batch],) for batch in parallel.batches(sizes, 30_000)] if fresh else []
+    seconds = sizes.sum() * _SECONDS_A_CHARACTER
+    batches = parallel.run(partial(_parse, language, tags), tasks, seconds, "parsing")
+    rows.update(zip(fresh, chain.from_iterable(batches), strict=True))
+    return np.array([rows[segment] for segment in source])
+
+
+def _parse(language: str, tags: bool, segments: Sequence[str]) -> Array:
+    annotated = annotate(segments, language, parser=True, tags=tags)
+    return np.array([describe(docs, language) for docs in annotated])
 
 
 def describe(docs: Sequence["Doc"], language: str) -> list[float]:

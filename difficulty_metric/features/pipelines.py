@@ -26,6 +26,7 @@ _MEDIUM = "ca da el es fi fr hr it ja ko lt mk nb nl pl pt ro sl sv"
 PIPELINES = {"en": "en_core_web_sm", "de": "de_core_news_sm", "zh": "zh_core_web_sm"} | {
     language: f"{language}_core_news_md" for language in _MEDIUM.split()
 }
+_PARSING = ("tok2vec", "parser")
 _CHANNEL = "conda-forge"
 # The Japanese segmenter refuses long input, so a segment is read in pieces that end at a break.
 _PIECE = re.compile(r".{1,4000}$|.{1,4000}(?:[.!?] |[。！？])|.{1,4000} |.{1,4000}")
@@ -45,6 +46,18 @@ def pipeline_name(language: str) -> str:
 @cache
 def load_pipeline(language: str, parser: bool) -> "Language":
     """The language's tagger, and its parser if asked for."""
+    from thinc.api import NumpyOps
+
+    pipeline = _load(language, parser)
+    # numpy multiplies matrices in about half the time of the BLIS that spaCy brings.
+    by_numpy = NumpyOps(use_blis=False)
+    models = [step.model for _, step in pipeline.pipeline if hasattr(step, "model")]
+    for layer in chain.from_iterable(model.walk() for model in models):
+        layer.ops = by_numpy
+    return pipeline
+
+
+def _load(language: str, parser: bool) -> "Language":
     import spacy
 
     name = pipeline_name(language)
@@ -63,10 +76,14 @@ def split_pieces(segment: str) -> list[str]:
     return _PIECE.findall(normalized(segment).encode(errors="replace").decode())
 
 
-def annotate(segments: Sequence[str], language: str, parser: bool) -> Iterator[list["Doc"]]:
+def annotate(
+    segments: Sequence[str], language: str, parser: bool, tags: bool = True
+) -> Iterator[list["Doc"]]:
     """For each segment, its annotated pieces."""
     pieces = list(map(split_pieces, segments))
-    docs = iter(load_pipeline(language, parser).pipe(chain.from_iterable(pieces)))
+    pipeline = load_pipeline(language, parser)
+    unwanted = [] if tags else [name for name in pipeline.pipe_names if name not in _PARSING]
+    docs = iter(pipeline.pipe(chain.from_iterable(pieces), disable=unwanted))
     return ([next(docs) for _ in parts] for parts in pieces)
 
 

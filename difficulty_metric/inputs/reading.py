@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.files import InputFile, display_name
-from difficulty_metric.inputs.markup import without_markup
+from difficulty_metric.inputs.markup import FORMATTING, PLACEHOLDER, without_markup
 from difficulty_metric.inputs.readers import ScoreReader, TextReader, find_reader
 from difficulty_metric.inputs.scores import Scores, parse_score
 from difficulty_metric.inputs.segments import within_limit
@@ -28,6 +28,8 @@ class Segment(NamedTuple):
     id: str | None = None
     """The file's own id for it, or else its row in a table or its place among the units."""
     document: str | None = None
+    written: str | None = None
+    """With its tags and placeholders, if `text` lacks some. An inline code shows as {}."""
 
 
 @dataclass
@@ -94,8 +96,10 @@ def _segments(file: StructuredFile, side: Field, stream: SegmentStream) -> Itera
         text = file.text(unit, side)
         given += 1
         stream.missing += text is None
-        text = without_markup(text or "") if file.contents.has_markup else text or ""
-        yield Segment(text, unit.label, unit.document)
+        text = text or ""
+        plain = without_markup(text) if file.contents.has_markup else text
+        written = None if plain == text else text.replace(FORMATTING, "").replace(PLACEHOLDER, "{}")
+        yield Segment(plain, unit.label, unit.document, written)
     if not given:
         raise file.nothing_to_translate()
     stream.notes += file.skipped_notes(skipped)

@@ -67,7 +67,7 @@ def test_a_budget_that_buys_nothing_says_so():
 
 
 def test_the_sheet_has_the_picks_with_their_ids_as_text(cli, write, tmp_path):
-    segments = ["=SUM(A1) is a formula", *SOURCE]
+    segments = ["=SUM(A1) is a formula", "It takes {0} hours.", *SOURCE]
     job, sheet = write("job.xlf", xliff(segments)), tmp_path / "picks.xlsx"
     printed = cli("difficulty", job, "--budget", "100%", "--sheet", sheet, "-f", "json").stdout
     picks = json.loads(printed)["segments"]

@@ -179,7 +179,7 @@ def test_bad_score_files_are_refused(run, write, lines, message):
 def test_bad_command_lines_are_refused(run, write, tmp_path):
     source, scores = write("source", SOURCE), write("scores", MEANS)
     assert "both have scores" in run("-s", source, "--scores", scores, scores, "-l", "en-de")
-    assert "one pair" in run("-s", source, "--scores", scores)
+    assert "Name the language pair" in run("-s", source, "--scores", scores)
     assert "No such file" in run("-s", source, "--scores", "absent", "-l", "en-de")
     assert "Give an mt-metrics-eval folder" in run("--scores", "mqm")
     assert "not an mt-metrics-eval folder" in run(tmp_path, "--scores", "mqm")

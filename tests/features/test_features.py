@@ -70,7 +70,7 @@ def neural(needs):
 def test_subwords_are_the_encoders_own(neural):
     from transformers import AutoTokenizer
 
-    from difficulty_metric.features.neural import ENCODER
+    from difficulty_metric.features.encoder import ENCODER
 
     texts = [
         *demo("posts.en"),
