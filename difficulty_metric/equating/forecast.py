@@ -38,10 +38,10 @@ BATCH_SLOPE_ERROR = 0.15
 follow an anchor more closely than single documents do."""
 PRIOR_DOCUMENTS = 4
 """The segments' spread counts as this many documents in sigma, so that one document is enough."""
-NOVEL_VARIANCE = 0.9
-"""What wholly new text adds to a batch's variance, in variances of a usual document. For chrF
-that is about as much as test sets differ."""
-ANCHORED_NOVEL_VARIANCE = 0.45
+NOVEL_VARIANCE = 1.5
+"""What wholly new text adds to a batch's variance, in variances of a usual document. With 0.9,
+which is enough for WMT22's domains, WMT23's raised three times too many alarms."""
+ANCHORED_NOVEL_VARIANCE = 0.6
 """The same where an anchor is among the predictors, since it has met the new text too."""
 
 _TINY = 1e-8

@@ -12,7 +12,7 @@ CHANCE_MULTIPLE = 2.0
 NEW_DOMAIN_GAP = 0.05
 """The squared gap, beyond chance, at which text is wholly new. Most of WMT22's domains lie further
 than this from the other three."""
-NEW_MIXTURE_SHARE = 0.05
+NEW_MIXTURE_SHARE = 0.06
 """The novelty of known kinds of text in a new mixture, such as one domain alone. What the earlier
 documents taught of a kind is shrunk, so a batch of nothing else lies further out."""
 FEWEST_FOR_SCATTER = 3

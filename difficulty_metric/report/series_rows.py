@@ -31,6 +31,8 @@ def batch_score(
     sentences = [_content(row, expectation), _engine(row, batch, judgement, on.metric.sign)]
     if expectation and not row.alarm:
         sentences.append(_caution(expectation))
+    elif expectation and judgement.verdict in (Verdict.WORSE, Verdict.BETTER):
+        sentences.append(_doubt(expectation))
     return replace(row, message=" ".join(filter(None, sentences)))
 
 
@@ -89,6 +91,13 @@ def _engine(row: BatchScore, batch: Batch, judgement: Judgement, sign: int) -> s
     if judgement.verdict is Verdict.STEADY:
         return f"The rest is within chance: no sign that the engine changed.{also}"
     return f"The rest is beyond chance: the engine seems to have got {row.verdict}.{also}"
+
+
+def _doubt(expectation: Expectation) -> str:
+    """Why an alarm could be false."""
+    if expectation.novelty and not expectation.anchors:
+        return "The text differs from the earlier batches' too, which makes a false alarm likelier."
+    return ""
 
 
 def _caution(expectation: Expectation) -> str:
