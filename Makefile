@@ -16,9 +16,11 @@ TEST_ENV = $(if $(FULL),.venv-full,.venv)
 test: $(TEST_ENV)/ready
 	$(TEST_ENV)/bin/python -m pytest $(ARGS)
 
-# unbabel-comet needs numpy 1, so this is also where the oldest numpy and sacreBLEU are tested.
+# unbabel-comet needs numpy 1, so this is also where each dependency's lowest release is tested.
+# The tests that are left out are slow, and use no further library.
 test-comet: .venv-comet/ready
-	.venv-comet/bin/python -m pytest tests/integrations tests/scoring tests/equating $(ARGS)
+	.venv-comet/bin/python -m pytest --ignore tests/training --ignore tests/atlas \
+	  --ignore tests/cli --ignore tests/test_manual.py --ignore tests/test_limits.py $(ARGS)
 	.venv-comet/bin/python -m pytest tests/test_manual.py -k adjust.md $(ARGS)
 
 lint: .venv-full/ready
@@ -66,8 +68,10 @@ atlas: .venv-full/ready
 	$(@D)/bin/python $(PIP) -e '.[ja,ko,neural,dask,evaluate,trainer,torchmetrics,test,dev]'
 	touch $@
 
+OLDEST_EXTRAS = comet neural dask evaluate trainer ja ko test
 .venv-comet/ready: setup.cfg
-	$(PYTHON) -m venv $(@D)
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/python scripts/lowest_bounds.py $(OLDEST_EXTRAS) > $(@D)/lowest.txt
 	$(@D)/bin/python $(PIP) $(TORCH)
-	$(@D)/bin/python $(PIP) -e '.[comet,test]' sacrebleu==2.4.3
+	$(@D)/bin/python $(PIP) -c $(@D)/lowest.txt -e ".[$$(echo $(OLDEST_EXTRAS) | tr ' ' ,)]"
 	touch $@

@@ -1,6 +1,10 @@
-"""Print pip constraints that hold each dependency to the lowest release that setup.cfg allows."""
+"""Print pip constraints that hold each dependency to the lowest release that setup.cfg allows.
+
+The arguments name the extras to include.
+"""
 
 import re
+import sys
 from configparser import ConfigParser
 from pathlib import Path
 
@@ -11,7 +15,8 @@ KEPT = {"torch"}
 def main() -> None:
     setup = ConfigParser()
     setup.read(Path(__file__).parents[1] / "setup.cfg", encoding="utf-8")
-    lists = [setup["options"]["install_requires"], *setup["options.extras_require"].values()]
+    extras = [setup["options.extras_require"][name] for name in sys.argv[1:]]
+    lists = [setup["options"]["install_requires"], *extras]
     for name, bound in re.findall(r"^([\w.-]+)(?:\[\w+\])?>=([\d.]+)", "\n".join(lists), re.M):
         if name not in KEPT:
             print(f"{name}=={bound}")
