@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from samples import copy_demo
 
 SHARED = Path(__file__).parents[2] / "shared"
+ARCHIVES = Path(os.environ.get("DIFFICULTY_METRIC_TEST_DATA") or SHARED / "data")
 
 settings.register_profile(
     "seeded",
@@ -33,12 +34,12 @@ def cache(request, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def shared(tmp_path_factory, needs):
-    """shared("wmt23") is that archive of ../shared/data, unpacked."""
+    """shared("wmt23") is that archive of the public data, unpacked."""
     root = tmp_path_factory.mktemp("data")
 
     def unpacked(name):
-        archive = SHARED / "data" / f"{name}.tar.xz"
-        needs(archive.exists(), f"../shared/data/{archive.name}")
+        archive = ARCHIVES / f"{name}.tar.xz"
+        needs(archive.exists(), str(archive))
         if not (root / name).exists():
             with tarfile.open(archive) as tar:
                 tar.extractall(root, filter="data")

@@ -1,7 +1,9 @@
 """Pick the command and turn bad input into one message. Nothing heavy is imported here."""
 
 import argparse
+import atexit
 import contextlib
+import gc
 import io
 import os
 import signal
@@ -20,8 +22,8 @@ _COMMANDS = {
     "leaderboard": "Rank systems that were run on different test sets.",
     "monitor": "Tell, for each of a series of batches, whether the engine or the content changed.",
     "testsets": "List the public test sets that the atlas knows, and how hard each is.",
-    "difficulty": "Estimate how hard each source segment is to translate.",
-    "posteditese": "Measure post-editese indicators, and audit a reference.",
+    "difficulty": "Find the hard segments, and pick those for a translator.",
+    "posteditese": "Check a delivery for post-editing, and measure post-editese.",
     "correlate": "Correlate source features with segment scores.",
     "tagmodel": "Fit a part-of-speech tag model for posteditese.",
     "fit": "Fit a calibration on editions or on a runs table.",
@@ -117,9 +119,17 @@ def _drop_unwritten_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _collect_garbage_seldom() -> None:
+    """Imports make many objects and no garbage, and a process that ends need not look for any."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
+    if argv is None:
+        _collect_garbage_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
