@@ -18,6 +18,7 @@ from difficulty_metric.evidence.source import (
 )
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.scoring.definitions import same_metric
+from difficulty_metric.scoring.selection import is_same_setting
 
 
 def frozen_metric(context: Context) -> str | None:
@@ -44,7 +45,7 @@ def frozen_board(context: Context) -> FrozenBoard | None:
 def _difference(board: FrozenBoard, context: Context) -> str | None:
     for key, value in board.settings.items():
         stated = context.scored.settings.get(key, value)
-        if stated != value and not (key == "model" and same_metric(stated, value)):
+        if not is_same_setting(key, stated, value):
             return f"{key}:{value}"
     scale = context.calibrated.scale
     if (board.scale.kind, board.scale.knee) != (scale.kind, scale.knee):

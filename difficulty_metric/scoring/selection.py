@@ -98,12 +98,15 @@ def check_same_settings(signatures: Mapping[Run, Signature | None], metric: Metr
             continue
         for key, value in signature.settings.items():
             expected, other = first_seen.setdefault(key, (value, run))
-            is_same = same_metric if key == "model" else is_same_value
-            if not is_same(value, expected):
+            if not is_same_setting(key, value, expected):
                 raise InputError(
                     f"{metric.name} has {key}:{expected} for {other.origin} but {key}:{value} for "
                     f"{run.origin}. Scores with different settings cannot be compared."
                 )
+
+
+def is_same_setting(key: str, value: str, other: str) -> bool:
+    return same_metric(value, other) if key == "model" else is_same_value(value, other)
 
 
 def stated_definition(signatures: Mapping[Run, Signature | None], named: Definition) -> Definition:
