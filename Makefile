@@ -68,7 +68,7 @@ atlas: .venv-full/ready
 	$(@D)/bin/python $(PIP) -e '.[ja,ko,neural,dask,evaluate,trainer,torchmetrics,test,dev]'
 	touch $@
 
-OLDEST_EXTRAS = comet neural dask evaluate trainer ja ko test
+OLDEST_EXTRAS = comet neural dask evaluate trainer torchmetrics ja ko test
 .venv-comet/ready: setup.cfg
 	$(PYTHON) -m venv --clear $(@D)
 	$(@D)/bin/python scripts/lowest_bounds.py $(OLDEST_EXTRAS) > $(@D)/lowest.txt

@@ -11,7 +11,7 @@ from difficulty_metric.integrations.training_loops import logged_scores, whole_r
 try:
     import torch
     from torchmetrics import Metric
-    from torchmetrics.utilities import dim_zero_cat
+    from torchmetrics.utilities.data import dim_zero_cat
 except ImportError as error:
     raise missing_extra("torchmetrics", "The torchmetrics metric") from error
 

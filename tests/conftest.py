@@ -29,6 +29,7 @@ def cache(request, tmp_path_factory):
     for kept in ("pipelines", "models"):
         (folder / kept).symlink_to(request.config.cache.mkdir(kept).resolve())
     os.environ["DIFFICULTY_METRIC_CACHE"] = str(folder)
+    os.environ.pop("DIFFICULTY_METRIC_CACHE_LIMIT", None)
     return folder
 
 
