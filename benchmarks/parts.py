@@ -1,14 +1,16 @@
 """How well the atlas serves parts of the test sets that it knows, and WMT's domains."""
 
+import sys
 import zlib
 from collections import defaultdict
 
 import numpy as np
 from fairness import Case, measure, output_case, pooled
 
-from difficulty_metric import adjust
+from difficulty_metric import InputError, adjust
 from difficulty_metric.calibration.calibration import FLORES
 from difficulty_metric.inputs.editions import read_edition
+from difficulty_metric.inputs.segments import pick
 from difficulty_metric.training.collection import family_of, read_collection
 from difficulty_metric.training.editions import working_outputs
 
@@ -26,33 +28,42 @@ def part_rows(data, material, atlases):
         pair = public.data
         if pair.edition not in YEARS or not pair.reference_paths:
             continue
-        whole = pair.testset()
-        for system, output in pair.outputs().items():
-            truth = on_flores.get(pair.pair, {}).get(system)
-            if truth is None or family_of(system) not in atlases:
-                continue
-            for name, share in SHARES.items():
-                lines = _stretch(len(whole), share, f"{pair.edition} {pair.code}")
-                result = adjust(
-                    whole.source[lines],
-                    pair.code,
-                    hypothesis=output[lines],
-                    references=[whole.references[0][lines]],
-                    atlas=atlases[family_of(system)],
-                )
-                is_covered = result.low <= truth <= result.high
-                misses = [(result.raw - truth) ** 2, (result.adjusted - truth) ** 2]
-                margin = (result.high - result.low) / 2
-                figures[name].append(["part-of:" in result.signature, *misses, margin, is_covered])
+        for kind, lines in _parts(data, pair):
+            part = pair.testset().part(kind, lines)
+            for system, output in pair.outputs().items():
+                truth = on_flores.get(pair.pair, {}).get(system)
+                atlas = atlases.get(family_of(system))
+                if truth and atlas and (result := _adjusted(part, pick(output, lines), atlas)):
+                    is_covered = result.low <= truth <= result.high
+                    misses = [(result.raw - truth) ** 2, (result.adjusted - truth) ** 2]
+                    margin = (result.high - result.low) / 2
+                    is_recognised = "part-of:" in result.signature
+                    figures[kind].append([is_recognised, *misses, margin, is_covered])
     for name, rows in figures.items():
         recognised, raw_square, square, margin, covered = np.mean(rows, axis=0)
         yield [name, len(rows), recognised, raw_square**0.5, square**0.5, margin, covered]
 
 
-def _stretch(size, share, seed):
-    length = int(size * share)
-    start = zlib.crc32(seed.encode()) % (size - length)
-    return slice(start, start + length)
+def _parts(data, pair):
+    """Stretches of the test set, and WMT22's domains, which these atlases do not know as such."""
+    size = len(pair.source)
+    for kind, share in SHARES.items():
+        length = int(size * share)
+        start = zlib.crc32(f"{pair.edition} {pair.code}".encode()) % (size - length)
+        yield kind, list(range(start, start + length))
+    for other in read_edition(data / "wmt22") if pair.edition == "wmt22" else ():
+        if other.code == pair.code and len(other.source) == size and len(other.domains()) > 1:
+            yield from (("a domain", lines) for lines in other.domains().values())
+
+
+def _adjusted(part, output, atlas):
+    texts = {"hypothesis": output, "references": part.references}
+    try:
+        return adjust(part.source, part.pair, **texts, atlas=atlas)
+    except InputError as error:
+        # A misaligned stretch of the whole can be too much of a part.
+        print(f"{part.name} of {part.pair}: {error}", file=sys.stderr)
+        return None
 
 
 def domain_rows(data):

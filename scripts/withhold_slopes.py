@@ -10,7 +10,7 @@ from difficulty_metric.calibration.calibration import Calibration
 from difficulty_metric.calibration.loading import BUNDLED, load_calibration
 
 WITHHELD = {"neural": ["xcomet-xxl"]}
-"""By estimator, the metrics whose held-out error it raised: to 1.05 of the raw for XCOMET-XXL."""
+"""By estimator, the metrics whose held-out error it raised: to 1.01 of the raw for XCOMET-XXL."""
 
 
 def without_slope(calibration: Calibration, metric: str) -> Calibration:

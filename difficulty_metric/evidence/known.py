@@ -21,6 +21,11 @@ from difficulty_metric.scoring.signature import is_same_value
 OTHER_SETTINGS_ERROR = 0.25
 """With another tokenizer or casing than the panel's, an effect is uncertain by this share of
 itself, and by one more interaction."""
+LIKE_PART_SPREAD = 0.4
+"""A part that the estimator finds as hard as the whole has this share of the usual spread. It is
+most likely a plain excerpt, but it may be a domain that differs in other ways."""
+UNLIKE_PART_GAP = 0.5
+"""In deviations of test sets' effects. A part that seems to lie so far out has all of it."""
 
 _HARMLESS_SETTINGS = {"nrefs", "eff", "smooth"}
 _QUALIFIERS = {
@@ -97,9 +102,12 @@ class Known(EvidenceSource):
             # It is then one more prediction, beside the estimator's own.
             own_error = spread * self._context.calibrated.noise.effect_sd
             return replace(part, error=float(np.hypot(whole.error, own_error)), measured=None)
+        difference = of_part.effect - of_whole
+        gap = difference / self._context.calibrated.noise.effect_sd
+        spread *= min(math.hypot(LIKE_PART_SPREAD, gap / UNLIKE_PART_GAP), 1.0)
         return replace(
             part,
-            effect=whole.effect + of_part.effect - of_whole,
+            effect=whole.effect + difference,
             error=float(np.hypot(whole.error, spread * of_part.error)),
             influences=of_part.influences,
             measured=replace(
