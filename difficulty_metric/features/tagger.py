@@ -19,7 +19,7 @@ _RULES_MAY_READ = {"LOWER", "IS_SPACE", "TAG", "POS", "DEP"}
 
 def tag_pieces(pieces: Sequence[str], language: str) -> tuple[Array, Array]:
     """For each word but spaces, its piece, and spaCy's numbers for it and its part of speech."""
-    pipeline = _tagger(language)
+    pipeline = load_pipeline(language, parser=False)
     docs = [pipeline.make_doc(piece) for piece in pieces]
     sizes = [len(doc) for doc in docs]
     if not any(sizes):
@@ -41,23 +41,9 @@ def tag_pieces(pieces: Sequence[str], language: str) -> tuple[Array, Array]:
 
 
 @cache
-def _tagger(language: str) -> "Language":
-    """The pipeline, multiplying with NumPy's library, which is some times faster than its own."""
-    from thinc.api import NumpyOps
-
-    pipeline = load_pipeline(language, parser=False)
-    operations = NumpyOps(use_blis=False)
-    for _, component in pipeline.pipeline:
-        if model := getattr(component, "model", None):
-            for layer in model.walk():
-                layer.ops = operations
-    return pipeline
-
-
-@cache
 def _has_rules_by_word(language: str) -> bool:
     """Whether the pipeline ends with rules that find a part of speech from the one word alone."""
-    pipeline = _tagger(language)
+    pipeline = load_pipeline(language, parser=False)
     if pipeline.pipe_names[-1] != _RULES:
         return False
     rules: Any = pipeline.get_pipe(_RULES)
