@@ -24,7 +24,8 @@ TAGS = (
     *("NUM", "PART", "PRON", "PROPN", "SCONJ", "SYM", "VERB"),
 )
 COLUMNS = (*PAPER, "sentences", *TAGS)
-_SECONDS_A_CHARACTER = 1e-5
+_SECONDS_A_BYTE = 2e-5
+"""By bytes, since a Chinese character takes about as long as three letters."""
 _REMEMBERED = 100_000
 _recent: dict[tuple[str, bool], dict[str, Array]] = defaultdict(dict)
 """By language and `tags`, segments' rows. The pairs of an edition share many of their sources."""
@@ -74,9 +75,9 @@ def _table(source: Sequence[str], language: str, tags: bool) -> Array:
     if len(rows) > _REMEMBERED:
         rows.clear()
     fresh = [segment for segment in dict.fromkeys(source) if segment not in rows]
-    sizes = lengths(fresh) + 1
-    tasks = [(fresh[batch],) for batch in parallel.batches(sizes, 30_000)] if fresh else []
-    seconds = sizes.sum() * _SECONDS_A_CHARACTER
+    sizes = lengths([segment.encode(errors="replace") for segment in fresh]) + 1
+    tasks = [(fresh[batch],) for batch in parallel.batches(sizes, 15_000)] if fresh else []
+    seconds = sizes.sum() * _SECONDS_A_BYTE
     batches = parallel.run(partial(_parse, language, tags), tasks, seconds, "parsing")
     rows.update(zip(fresh, chain.from_iterable(batches), strict=True))
     return np.array([rows[segment] for segment in source])
