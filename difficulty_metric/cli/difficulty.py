@@ -16,7 +16,7 @@ def main(argv: list[str]) -> None:
     args = parser.parse_args(argv)
 
     from difficulty_metric.commands.difficulty import difficulty
-    from difficulty_metric.inputs.files import split_field
+    from difficulty_metric.inputs.files import files_of
     from difficulty_metric.inputs.reading import stream_segments
     from difficulty_metric.report.sheet import check_sheet_name
     from difficulty_metric.storage import refuse_overwrite
@@ -25,7 +25,7 @@ def main(argv: list[str]) -> None:
         if args.hardest is None and args.budget is None:
             parser.error("--sheet lists the picked segments, so it needs --budget or --hardest")
         check_sheet_name(args.sheet)
-        refuse_overwrite([args.sheet], [split_field(args.source)[0]])
+        refuse_overwrite([args.sheet], files_of([args.source]))
     with processors(args):
         source = stream_segments(args.source, "source", args.pair, args.encoding)
         result = difficulty(

@@ -59,7 +59,7 @@ def batch_notes(testsets: Sequence[TestSet]) -> list[str]:
     return notes
 
 
-def read_texts(
+def measure_batches(
     engine: Engine, testsets: Sequence[TestSet], broken: Mapping[Run, str], calibration: Calibration
 ) -> dict[TestSet, BatchTexts]:
     """By batch, oldest first."""

@@ -11,7 +11,7 @@ from difficulty_metric.commands.batch_texts import (
     BatchTexts,
     batch_notes,
     check_batches,
-    read_texts,
+    measure_batches,
 )
 from difficulty_metric.commands.engine import Engine, find_engine
 from difficulty_metric.commands.probing import run_probes
@@ -22,7 +22,7 @@ from difficulty_metric.evidence.derived import scores_against_references
 from difficulty_metric.evidence.source import Context
 from difficulty_metric.evidence.sources import make_context
 from difficulty_metric.evidence.tracking import Tracker
-from difficulty_metric.inputs.checks.broken import broken_runs
+from difficulty_metric.inputs.checks.broken import broken_runs, with_their_scores
 from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.checks.testsets import by_pair
 from difficulty_metric.inputs.runs import Run, TestSet, reading_notes, testsets_of
@@ -65,12 +65,12 @@ def monitor(
     series.notes += reading_notes(runs)
     series.notes += [*engine.notes, *run_notes(runs, broken), *batch_notes(testsets)]
 
-    faulty = {(run.system, run.testset) for run in broken}
-    anchor_runs = [run for run in engine.anchor_runs if (run.system, run.testset) not in faulty]
+    faulty = with_their_scores(broken, engine.anchor_runs)
+    anchor_runs = [run for run in engine.anchor_runs if run not in faulty]
     atlas = load_atlas("bundled") if probe == "auto" else None
     anchor_runs += run_probes(probe, probe_command, testsets, atlas)
     engine = replace(engine, anchor_runs=anchor_runs)
-    texts = read_texts(engine, testsets, broken, calibration)
+    texts = measure_batches(engine, testsets, broken, calibration)
 
     directions = Directions(lower_is_better, higher_is_better, calibration.lower_is_better())
     for metric in wanted_metrics(metrics, engine.runs):

@@ -18,7 +18,7 @@ from difficulty_metric.commands.probing import run_probes
 from difficulty_metric.errors import InputError, NotForThisPair
 from difficulty_metric.evidence.frozen import frozen_board
 from difficulty_metric.evidence.observations import Trust
-from difficulty_metric.inputs.checks.broken import broken_runs
+from difficulty_metric.inputs.checks.broken import broken_runs, with_their_scores
 from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.runs import Run, TestSet, outputs_on, reading_notes, testsets_of
@@ -74,7 +74,7 @@ def pair_board(runs: Sequence[Run], options: Options) -> tuple[Leaderboard, list
     probe_runs = run_probes(options.probe, options.probe_command, testsets, method.atlas)
     audits = audit_testsets(runs)
     link_groups = group_runs(runs, audits)
-    trust = Trust(_with_their_scores(broken, runs), suspect_runs(runs, audits), link_groups)
+    trust = Trust(with_their_scores(broken, runs), suspect_runs(runs, audits), link_groups)
     equatings = []
     for scored in by_metric:
         if scored.metric.name not in board.signatures:
@@ -114,14 +114,6 @@ def _check_panel_systems(runs: Sequence[Run], method: Method) -> None:
                 f"{run.origin}: {run.system} needs the atlas, which is off with --atlas none or "
                 "with a calibration of your own. Give the system a plain name."
             )
-
-
-def _with_their_scores(broken: dict[Run, str], runs: Sequence[Run]) -> dict[Run, str]:
-    """The broken runs, and the scores from elsewhere that stand for the same outputs."""
-    faults = {(run.system, run.testset): fault for run, fault in broken.items()}
-    return {
-        run: faults[run.system, run.testset] for run in runs if (run.system, run.testset) in faults
-    }
 
 
 def _add_metric(equated: Equated, board: Leaderboard) -> None:

@@ -33,14 +33,15 @@ def sentences_of(segment: str) -> list[str]:
 
 def run_probe(probe: Translator, testset: TestSet) -> Run:
     """The probe's translation of the test set; an error if it is not one."""
+    task = Task.of(testset)
     if probe.key:
-        key = digest(probe.key, str(Task.of(testset)), testset.source)
+        key = digest(probe.key, str(task), testset.source)
         entry = cached(
-            "probes", key, lambda: np.array(json.dumps(_translate(probe, testset)).encode())
+            "probes", key, lambda: np.array(json.dumps(_translate(probe, testset, task)).encode())
         )
         output = json.loads(entry.item())
     else:
-        output = _translate(probe, testset)
+        output = _translate(probe, testset, task)
     if fault := _fault(output, testset):
         raise InputError(
             f"The probe {probe.name!r} does not translate {testset.name} into "
@@ -49,11 +50,11 @@ def run_probe(probe: Translator, testset: TestSet) -> Run:
     return Run(probe.name, testset, output)
 
 
-def _translate(probe: Translator, testset: TestSet) -> list[str]:
+def _translate(probe: Translator, testset: TestSet, task: Task) -> list[str]:
     segments = [sentences_of(segment) for segment in testset.source]
     distinct = {sentence for sentences in segments for sentence in sentences}
     by_length = sorted(distinct, key=lambda sentence: (len(sentence), sentence))
-    translations = dict(zip(by_length, probe.translate(by_length, Task.of(testset)), strict=True))
+    translations = dict(zip(by_length, probe.translate(by_length, task), strict=True))
     space = "" if testset.pair.unspaced else " "
     return [space.join(translations[sentence] for sentence in sentences) for sentences in segments]
 

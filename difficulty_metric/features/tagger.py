@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from difficulty_metric.arrays import Array, distinct_rows
+from difficulty_metric.arrays import Array, distinct_rows, lengths, owners
 from difficulty_metric.features.pipelines import load_pipeline
 from difficulty_metric.features.shared_contexts import can_share_contexts, encode
 
@@ -21,8 +21,8 @@ def tag_pieces(pieces: Sequence[str], language: str) -> tuple[Array, Array]:
     """For each word but spaces, its piece, and spaCy's numbers for it and its part of speech."""
     pipeline = load_pipeline(language, parser=False)
     docs = [pipeline.make_doc(piece) for piece in pieces]
-    sizes = [len(doc) for doc in docs]
-    if not any(sizes):
+    sizes = lengths(docs)  # type: ignore[arg-type]
+    if not sizes.any():
         return np.zeros(0, dtype=np.int64), np.zeros((0, 2), dtype=np.uint64)
 
     has_rules_by_word = _has_rules_by_word(language)
@@ -37,7 +37,7 @@ def tag_pieces(pieces: Sequence[str], language: str) -> tuple[Array, Array]:
     if has_rules_by_word:
         tokens[:, 2] = _apply_rules(tokens[:, :3], pipeline)
     is_word = tokens[:, 3] == 0
-    return np.repeat(np.arange(len(docs)), sizes)[is_word], tokens[is_word][:, [0, 2]]
+    return owners(sizes)[is_word], tokens[is_word][:, [0, 2]]
 
 
 @cache

@@ -52,6 +52,14 @@ def broken_runs(runs: Iterable[Run]) -> dict[Run, str]:
     return {run: fault for run, fault in faults.items() if fault}
 
 
+def with_their_scores(broken: dict[Run, str], runs: Iterable[Run]) -> dict[Run, str]:
+    """The broken runs, and the scores from elsewhere that stand for the same outputs."""
+    faults = {(run.system, run.testset): fault for run, fault in broken.items()}
+    return {
+        run: faults[run.system, run.testset] for run in runs if (run.system, run.testset) in faults
+    }
+
+
 def find_fault(output: Text, testset: TestSet) -> str | None:
     """What is wrong with an output, if anything. Without a reference, less can be seen."""
     source = testset.source
