@@ -127,11 +127,13 @@ def _labels(path: StrPath, encoding: str) -> StrPath | Lines:
 
 
 def _complete(languages: Languages, sides: Sequence[Side]) -> None:
-    """A language that no text in use states can come from the other side of its file."""
+    """A language that no text in use states can come from the other side of its file.
+
+    That side contradicts nothing, since one file's source may go with another's translations.
+    """
     for file in (side.file for side in sides if side.file):
         languages.source = languages.source or file.source_language
-        if languages.source and len(others := file.other_languages(languages.source)) == 1:
-            languages.target = languages.target or others[0]
+        languages.target = languages.target or file.target_language(languages.source)
 
 
 def _file_notes(sides: Sequence[Side]) -> list[str]:

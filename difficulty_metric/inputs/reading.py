@@ -73,8 +73,9 @@ def _stream(
     side = structured.choose(file.field, own_role, languages, [])
     if own_role is not Role.SOURCE:
         languages.source = languages.source or structured.source_language
-    elif languages.source and len(others := structured.other_languages(languages.source)) == 1:
-        languages.state(Role.OUTPUT, others[0], str(file))
+    else:
+        # This file is the only one, so a target that contradicts the given pair is an error.
+        languages.state(Role.OUTPUT, structured.target_language(languages.source), str(file))
     stream = SegmentStream(iter(()), str(languages) if languages.source else None)
     stream.segments = _segments(structured, side, stream)
     return stream

@@ -61,10 +61,13 @@ class StructuredFile:
             languages.state(role, field.language, self.name)
         return field
 
-    def other_languages(self, language: str) -> list[str]:
-        """The languages that the file states beside this one."""
-        stated = [self.contents.pair[1], *(field.language for field in self.fields.every)]
-        return [own for own in dict.fromkeys(stated) if own and not same_language(own, language)]
+    def target_language(self, source: str | None) -> str | None:
+        """The language that the file states beside this source language, if there is just one."""
+        if not source:
+            return None
+        stated = {self.contents.pair[1], *(field.language for field in self.fields.every)}
+        others = [own for own in stated if own and not same_language(own, source)]
+        return others[0] if len(others) == 1 else None
 
     def skipped_notes(self, count: int) -> list[str]:
         """For so many units with text that are marked not to translate."""
