@@ -4,7 +4,10 @@ import json
 from pathlib import Path
 
 from difficulty_metric.errors import InputError
-from difficulty_metric.inputs.reading import read_lines, read_verbatim
+from difficulty_metric.inputs.files import InputFile
+from difficulty_metric.inputs.readers import plain_text
+from difficulty_metric.inputs.reading import read_verbatim
+from difficulty_metric.inputs.segments import within_limit
 
 NO_TRANSLATION = "[No translation supplied]"
 """A plain file's line for a segment that it lacks. JSONL has null."""
@@ -42,9 +45,9 @@ def read_text(path: Path, field: str, encoding: str) -> TextWithGaps:
     if path.suffix == ".jsonl":
         lines = enumerate(read_verbatim(path, encoding), 1)
         return [_segment(line, field, f"{path}, line {number}") for number, line in lines]
-    return [
-        None if line.rstrip() == NO_TRANSLATION else line for line in read_lines(path, encoding)
-    ]
+    # The format is never guessed: a system may have put out lines of JSON or XML.
+    plain = within_limit(plain_text.read(InputFile(path, encoding)), str(path))
+    return [None if line.rstrip() == NO_TRANSLATION else line for line in plain]
 
 
 def with_blanks(text: TextWithGaps) -> list[str]:

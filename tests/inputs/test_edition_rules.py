@@ -35,6 +35,13 @@ def test_jsonl_and_a_canary_give_the_plain_folders_runs(tmp_path, form, by):
     assert ("canary line" in notes(runs)) == other.canary
 
 
+@pytest.mark.parametrize("form", ['{{"translation": "{}"}}', '<?xml version="1.0"?><p>{}</p>'])
+def test_a_plain_output_is_read_as_it_stands_whatever_it_looks_like(tmp_path, form):
+    output = [form.format(f"Satz {line}") for line in range(LINES)]
+    Edition(tmp_path).filled().output("baseline", output)
+    assert find_pair(tmp_path, "en-de").output("baseline") == output
+
+
 def test_a_jsonl_segment_keeps_its_line_breaks(tmp_path):
     edition = Edition(tmp_path, jsonl=True).filled()
     edition.output("baseline", ["Eins.\n\nZwei.", *REFERENCE[1:]])
