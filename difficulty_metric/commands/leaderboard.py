@@ -11,7 +11,7 @@ from difficulty_metric.commands.pair_board import Options, pair_board
 from difficulty_metric.equating.multiplicity import CORRECTIONS
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.checks.testsets import by_pair
-from difficulty_metric.inputs.runs import Run
+from difficulty_metric.inputs.runs import Run, written_pairs_of
 from difficulty_metric.languages import Pair, as_list
 from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.joining import joined
@@ -80,6 +80,7 @@ def leaderboard(
     for own_pair, own_runs in runs_by_pair.items():
         own_board, equatings = _of_pair(own_runs, options)
         own_board.export_basis.written_pairs = as_list(pair)
+        own_board.export_basis.testset_pairs = written_pairs_of(own_runs)
         boards.append(own_board)
         if freeze and equatings:
             pages[own_pair] = frozen_page(equatings, own_board, base)

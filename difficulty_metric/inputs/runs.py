@@ -55,6 +55,8 @@ class TestSet:
         self.name = name
         self.source_name = source_name or f"the source of {name}"
         self.pair = parse_pair(pair)
+        self.written_pairs = {str(pair)}
+        """How its pair was spelled, which keeps a region such as that of en-de_DE."""
         self.has_text = source is not None
         if source is None and (len(references) or documents is not None):
             raise InputError(f"The test set {name} has references or documents, but no source.")
@@ -105,7 +107,7 @@ class TestSet:
 
     def part(self, name: str, lines: Sequence[int]) -> "TestSet":
         """The test set made of these segments, counted from 0."""
-        return TestSet(
+        part = TestSet(
             name,
             pick(self.source, lines),
             [pick(reference, lines) for reference in self.references],
@@ -116,6 +118,8 @@ class TestSet:
             ids=self.ids and pick(self.ids, lines),
             notes=self.notes,
         )
+        part.written_pairs = self.written_pairs
+        return part
 
 
 @dataclass(eq=False)
@@ -184,6 +188,11 @@ class Run:
 def testsets_of(runs: Iterable[Run]) -> list[TestSet]:
     """The runs' test sets, each once, in order of first appearance."""
     return list(dict.fromkeys(run.testset for run in runs))
+
+
+def written_pairs_of(runs: Iterable[Run]) -> set[str]:
+    """Every spelling of a pair that the runs' test sets have."""
+    return {written for testset in testsets_of(runs) for written in testset.written_pairs}
 
 
 def reading_notes(runs: Iterable[Run]) -> list[str]:

@@ -24,7 +24,9 @@ class ExportBasis:
     parts: dict[str, EditionPart | None] = field(default_factory=dict)
     """By test set. It is None for one that is not from an mt-metrics-eval folder."""
     written_pairs: Sequence[str] = ()
-    """As the user named them."""
+    """As the user named them in choosing the pairs."""
+    testset_pairs: set[str] = field(default_factory=set)
+    """As the test sets have it, such as from a table's pair column."""
     human_rows: dict[str, Callable[[], Rows]] = field(default_factory=dict)
     """By metric. A leaderboard has no human translations, so only an export scores them."""
 

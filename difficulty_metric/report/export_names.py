@@ -1,7 +1,7 @@
 """The names that mt-metrics-eval has for a leaderboard's references and pair."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from difficulty_metric.inputs.editions import SOURCE_ALONE
@@ -32,15 +32,27 @@ def reference_label(scored: ScoredRuns) -> str:
 
 
 def pair_code(board: Leaderboard) -> str:
-    """The pair as its folder or the user wrote it, such as en-de_DE, or else its languages."""
+    """The pair as its folder, the user or else its test sets spell it, such as en-de_DE.
+
+    Where none of them has one spelling, it is the languages alone.
+    """
     basis = board.export_basis
-    codes = {part.selection.data.code for part in basis.parts.values() if part}
-    if len(codes) == 1:
-        return codes.pop()
-    for written in basis.written_pairs:
-        if _REGION_OR_SCRIPT.sub("", str(written)) == board.pair:
-            return str(written)
+    of_folders = {part.selection.data.code for part in basis.parts.values() if part}
+    of_user = _varieties(board.pair, basis.written_pairs)
+    of_testsets = _varieties(board.pair, basis.testset_pairs)
+    for codes in (of_folders, of_user, of_testsets):
+        if len(codes) == 1:
+            return codes.pop()
     return board.pair
+
+
+def _varieties(pair: str, spellings: Iterable[str]) -> set[str]:
+    """The spellings that add a region or a script to this pair."""
+    return {
+        written
+        for written in map(str, spellings)
+        if written != pair and _REGION_OR_SCRIPT.sub("", written) == pair
+    }
 
 
 def _stated_by_score_files(scored: ScoredRuns) -> Iterator[tuple[str, ...]]:

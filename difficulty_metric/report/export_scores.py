@@ -25,7 +25,7 @@ class ExportedScores:
 
 
 def exported_scores(board: Leaderboard, metric: str) -> ExportedScores:
-    """Fitted to the edition, if the board is of one. Otherwise each test set is a domain."""
+    """Fitted to the edition, if the board is of one. A table's test sets are its domains."""
     basis = board.export_basis
     systems = {row.system: row.adjusted for row in board.systems if row.metric == metric}
     runs = [row for row in board.runs if row.metric == metric]
@@ -34,41 +34,47 @@ def exported_scores(board: Leaderboard, metric: str) -> ExportedScores:
         humans = basis.human_rows[metric]()
         systems |= {row.system: row.adjusted for row in humans.systems}
         references = board.references[metric].split(".")
-        scores.findings += _system_findings(selection.data, systems, references)
-        if known := selection.data.output_paths:
-            systems = {name: score for name, score in systems.items() if name in known}
-        _add_domains(scores, board, selection.data, systems, [*runs, *humans.runs])
+        systems = _loadable_systems(scores, selection.data, systems, references)
+        _add_edition_domains(scores, board, selection.data, systems, [*runs, *humans.runs])
+    elif any(basis.parts.values()):
+        scores.findings.append(
+            "spans more than one edition's test sets, so it has no domain file, and "
+            "mt-metrics-eval loads it only for an edition with these systems. Export one folder "
+            "at a time for that."
+        )
     else:
-        runs.sort(key=lambda run: run.testset)
-        scores.by_domain = {(run.testset, run.system): run.adjusted for run in runs}
-        if any(basis.parts.values()):
-            scores.findings.append(
-                "spans more than one edition's test sets, so mt-metrics-eval will not load it. "
-                "Export one folder at a time for that."
-            )
+        _add_testsets_as_domains(scores, systems, runs)
     scores.by_system = {(name,): score for name, score in systems.items()}
     return scores
 
 
-def _system_findings(
-    data: EditionPair, systems: dict[str, float], references: list[str]
-) -> list[str]:
+def _loadable_systems(
+    scores: ExportedScores, data: EditionPair, systems: dict[str, float], references: list[str]
+) -> dict[str, float]:
+    """The scores that the tool takes for this edition. The others are told in findings."""
     known = data.output_paths
-    findings = []
-    if known and (unknown := [name for name in systems if name not in known]):
-        findings.append(
+    if not known:
+        return systems
+    if unknown := [name for name in systems if name not in known]:
+        scores.findings.append(
             f"leaves out {listed(unknown)}, since mt-metrics-eval takes only the systems in "
             "system-outputs."
         )
-    if unscored := [name for name in known if name not in systems and name not in references]:
-        findings.append(
+    if spaced := [name for name in known if name in systems and name.split() != [name]]:
+        scores.findings.append(
+            f"leaves out {listed(spaced)}, since mt-metrics-eval cannot read a name with a space. "
+            "Rename the file in system-outputs."
+        )
+    loadable = {name: systems[name] for name in systems if name not in [*unknown, *spaced]}
+    if unscored := [name for name in known if name not in loadable and name not in references]:
+        scores.findings.append(
             f"has no score for {listed(unscored)}. mt-metrics-eval fills in 0 for each, or "
             "refuses the file when it loads strictly."
         )
-    return findings
+    return loadable
 
 
-def _add_domains(
+def _add_edition_domains(
     scores: ExportedScores,
     board: Leaderboard,
     data: EditionPair,
@@ -76,13 +82,42 @@ def _add_domains(
     runs: list[RunScore],
 ) -> None:
     domains = sorted(data.domains())
-    domain_of = {name: part.domain for name, part in board.export_basis.parts.items() if part}
-    if None in domain_of.values():
+    domain_of = {name: part.domain or "" for name, part in board.export_basis.parts.items() if part}
+    if not all(domain_of.values()):
         if len(domains) > 1:
             return
         domain_of = dict.fromkeys(domain_of, domains[0])
 
-    adjusted = {(domain_of[run.testset], run.system): run.adjusted for run in runs}
+    adjusted: Level = {(domain_of[run.testset], run.system): run.adjusted for run in runs}
+    _add_domains(scores, domains, systems, adjusted)
+    if scores.by_domain and data.has_canary:
+        scores.by_domain |= {(CANARY, system): score for system, score in systems.items()}
+        scores.findings.append(
+            f"repeats each system's overall score for the domain {CANARY}, since mt-metrics-eval "
+            "needs a number there."
+        )
+
+
+def _add_testsets_as_domains(
+    scores: ExportedScores, systems: dict[str, float], runs: list[RunScore]
+) -> None:
+    """One test set alone is no domain: the tool refuses a name that its edition does not have."""
+    testsets = sorted({run.testset for run in runs})
+    if len(testsets) == 1:
+        return
+    adjusted: Level = {(run.testset, run.system): run.adjusted for run in runs}
+    _add_domains(scores, testsets, systems, adjusted)
+    if scores.by_domain:
+        scores.findings.append(
+            f"has the domains {listed(testsets)}. mt-metrics-eval loads the domain file only for "
+            "an edition with just these."
+        )
+
+
+def _add_domains(
+    scores: ExportedScores, domains: list[str], systems: dict[str, float], adjusted: Level
+) -> None:
+    """Every system in every domain, or else nothing but a finding."""
     wanted = [(domain, system) for domain in domains for system in systems]
     if missing := [cell for cell in wanted if cell not in adjusted]:
         domain, system = missing[0]
@@ -92,9 +127,3 @@ def _add_domains(
         )
         return
     scores.by_domain = {cell: adjusted[cell] for cell in wanted}
-    if data.has_canary:
-        scores.by_domain |= {(CANARY, system): score for system, score in systems.items()}
-        scores.findings.append(
-            f"repeats each system's overall score for the domain {CANARY}, since mt-metrics-eval "
-            "needs a number there."
-        )

@@ -121,12 +121,88 @@ def test_an_earlier_domain_file_is_kept_and_named(tmp_path):
     assert len(loaded_strictly(edition)) == 2
 
 
+def test_a_system_with_a_space_in_its_name_is_left_out_with_a_note(tmp_path):
+    edition = Edition(tmp_path).filled()
+    edition.output("our system", OUTPUTS["fluent"])
+    said = " ".join(export(edition, by="domain").notes)
+    files = exported(edition)
+    assert len(files) == 2
+    assert {names[-1] for scores in files.values() for names in scores} == set(OUTPUTS)
+    assert "leaves out our system, since mt-metrics-eval cannot read a name with a space" in said
+
+
+def export_table(edition, rows, pair=None):
+    """Each row is a system, a test set and a pair. The texts are the edition's."""
+    code = edition.code
+    texts = f"sources/{code}.txt,references/{code}.refA.txt,system-outputs/{code}"
+    lines = [f"{system},{testset},{own},{texts}/{system}.txt" for system, testset, own in rows]
+    edition.save("runs.csv", ["system,testset,pair,source,reference,hypothesis", *lines])
+    board = leaderboard(read_runs(edition.folder / "runs.csv", pair), pair, "chrf")
+    return save(board, export=edition.folder)
+
+
+def test_a_table_of_one_test_set_gives_what_its_edition_loads(tmp_path):
+    edition = Edition(tmp_path, "en-de_DE").filled()
+    export_table(edition, [(system, "ours", "en-de_DE") for system in OUTPUTS])
+    assert set(loaded_strictly(edition)) == {"adj_chrf-refA.sys.score"}
+
+
+@pytest.mark.parametrize(
+    ("column", "chosen", "expected"),
+    [
+        (["en-de_DE", "en-de_DE"], "en-de", "en-de_DE"),
+        (["en-de", "en-de_DE"], None, "en-de_DE"),
+        (["en-de", "en-de"], "en-de_CH", "en-de_CH"),
+        (["en-de_DE", "en-de_DE"], "en-de_CH", "en-de_CH"),
+        (["en-de_DE", "en-de_CH"], None, "en-de"),
+    ],
+)
+def test_a_tables_pair_keeps_its_one_region(tmp_path, column, chosen, expected):
+    rows = [(system, "ours", pair) for system, pair in zip(OUTPUTS, column, strict=True)]
+    (path,) = export_table(Edition(tmp_path).filled(), rows, chosen)
+    assert path.parent.name == expected
+
+
+def test_published_scores_keep_each_pairs_region(tmp_path):
+    rows = [f"ours,wmt22,{pair},chrf,60" for pair in ("en-de_DE", "en-cs_CZ")]
+    Edition(tmp_path).save("runs.csv", ["system,testset,pair,metric,score", *rows])
+    paths = save(leaderboard(read_runs(tmp_path / "runs.csv")), export=tmp_path)
+    assert {path.parent.name for path in paths} == {"en-de_DE", "en-cs_CZ"}
+
+
+def runs_by_domain():
+    """Both systems on two test sets of one's own, which are named as an edition's domains."""
+    whole = TestSet("whole", SOURCE, [REFERENCE], pair="en-de_DE")
+    runs = []
+    for domain in ("news", "social"):
+        lines = [line for line, own in enumerate(DOMAINS) if own == domain]
+        part = whole.part(domain, lines)
+        runs += [Run(system, whole, text).part(part, lines) for system, text in OUTPUTS.items()]
+    return runs
+
+
+def test_several_test_sets_are_the_domains(tmp_path):
+    edition = Edition(tmp_path, "en-de_DE").filled()
+    board = leaderboard(runs_by_domain(), metrics="chrf")
+    save(board, export=tmp_path)
+    assert len(loaded_strictly(edition)) == 2
+    assert "has the domains news and social" in board.notes[-1]
+
+
+def test_test_sets_that_not_every_system_ran_give_no_domain_file(tmp_path):
+    edition = Edition(tmp_path, "en-de_DE").filled()
+    board = leaderboard(runs_by_domain()[:-1], metrics="chrf")
+    save(board, export=tmp_path)
+    assert set(loaded_strictly(edition)) == {"adj_chrf-refA.sys.score"}
+    assert "fluent has no score in social" in board.notes[-1]
+
+
 def test_two_editions_are_exported_with_a_note(tmp_path):
     folders = [Edition(tmp_path / name).filled().folder for name in ("one", "two")]
     board = leaderboard(read_runs(folders), metrics="chrf")
     save(board, export=tmp_path)
-    assert ("two", "fluent") in exported(Edition(tmp_path))["adj_chrf-refA.domain.score"]
-    assert "will not load it" in board.notes[-1]
+    assert set(exported(Edition(tmp_path))) == {"adj_chrf-refA.sys.score"}
+    assert "spans more than one edition" in board.notes[-1]
 
 
 def test_each_pair_goes_to_its_own_folder_also_from_a_pickled_board(tmp_path):

@@ -57,10 +57,6 @@ def test_exported_score_files_have_one_word_a_name_and_higher_is_better(board, t
     assert [float(score) for _, score in rows] == [
         -s.adjusted for s in board.systems if s.metric == "ter"
     ]
-    domains = [
-        line.split() for line in (folder / "adj_chrf-refA.domain.score").read_text().splitlines()
-    ]
-    assert [domain for domain, _, _ in domains] == ["manual", "manual", "posts", "posts"]
 
 
 def test_an_unknown_format_is_refused_with_the_choices(board):

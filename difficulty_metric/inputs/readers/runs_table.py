@@ -63,7 +63,10 @@ class _ListedFiles:
         self._files = TextFiles(table.encoding)
         # A test set's outputs are read together, so that they all have the same segments.
         self._outputs: dict[_Wanted, dict[str, int]] = defaultdict(dict)
+        self._written_pairs: dict[_Wanted, set[str]] = defaultdict(set)
         for row, wanted in rows:
+            if written := _written_pair(row):
+                self._written_pairs[wanted].add(written)
             if row["hypothesis"]:
                 places = self._outputs[wanted]
                 places.setdefault(row["hypothesis"], len(places))
@@ -112,10 +115,13 @@ class _ListedFiles:
         )
 
     def _read_testset(self, wanted: _Wanted) -> TestSet:
-        if not wanted.source:
-            return TestSet(wanted.name, pair=wanted.pair or UNKNOWN_PAIR)
-        names = [wanted.source, *wanted.references]
-        return replace(self._texts(wanted), names=names).testset(wanted.name)
+        if wanted.source:
+            names = [wanted.source, *wanted.references]
+            testset = replace(self._texts(wanted), names=names).testset(wanted.name)
+        else:
+            testset = TestSet(wanted.name, pair=wanted.pair or UNKNOWN_PAIR)
+        testset.written_pairs |= self._written_pairs[wanted]
+        return testset
 
 
 def _wanted_by(row: Row, pairs: list[Pair]) -> _Wanted:
@@ -170,9 +176,13 @@ def _check_row(row: Row) -> None:
         )
 
 
+def _written_pair(row: Row) -> str:
+    return row["pair"] or row["languagepair"] or row["langpair"]
+
+
 def _pair_of(row: Row, wanted: list[Pair]) -> Pair | None:
     """None where it is left to the row's files."""
-    if stated := row["pair"] or row["languagepair"] or row["langpair"]:
+    if stated := _written_pair(row):
         try:
             return parse_pair(stated)
         except InputError as error:
