@@ -1,6 +1,6 @@
 """Array types and helpers for ragged data, which is kept flat with one length per segment."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,18 @@ def codepoints(texts: Sequence[str]) -> tuple[Array, Array]:
     """All characters of the texts as one array of integers, and each text's length."""
     data = "".join(texts).encode("utf-32-le", "surrogatepass")
     return np.frombuffer(data, dtype="<u4").astype(np.int64), lengths(texts)
+
+
+def by_character(function: Callable[[int], int], codes: Array) -> Array:
+    """The function of each codepoint. It is called once for each distinct one.
+
+    >>> by_character(lambda code: chr(code).isupper(), codepoints(["aBa"])[0]).tolist()
+    [0, 1, 0]
+    """
+    table = np.bincount(codes)
+    present = np.flatnonzero(table)
+    table[present] = list(map(function, present.tolist()))
+    return table.take(codes)
 
 
 def lengths(rows: Sequence[Sequence[Any]]) -> Array:
@@ -47,9 +59,10 @@ def median(values: ArrayLike) -> Array:
     return middle
 
 
-def unit(vectors: Array) -> Array:
+def unit(vectors: Array, out: Array | None = None) -> Array:
     """Each row scaled to length 1. A row of zeros stays."""
-    scaled: Array = vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-12)[:, None]
+    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-12)
+    scaled: Array = np.divide(vectors, norms[:, None], out=out)
     return scaled
 
 

@@ -6,7 +6,7 @@ import threading
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from concurrent.futures import Executor, Future
 from contextvars import ContextVar
 from functools import partial
@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from difficulty_metric import forks
 from difficulty_metric.arrays import Array
 from difficulty_metric.errors import InputError, missing_extra
 
@@ -21,6 +22,8 @@ Result = TypeVar("Result")
 
 _WORTH_WORKERS = 1.5
 """Seconds of work below which starting processes costs more than it saves."""
+_WORTH_FORKS = 0.06
+"""The same for forks."""
 PARENT_CHECK_SECONDS = 0.2
 """How often a worker looks for its parent: soon enough that nobody sees it stay, at no cost."""
 _in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
@@ -70,6 +73,8 @@ def run(
     """
     if _in_worker.get():
         return (function(*task) for task in tasks)
+    if suits_forks(seconds) and not threaded and isinstance(tasks, Sequence) and tasks:
+        return iter(forks.in_shares(function, tasks))
     executor, workers = _executor(local=seconds > _WORTH_WORKERS and not threaded)
     results = (
         _in_order(executor, function, tasks, ahead=2 * workers + 2)
@@ -79,6 +84,11 @@ def run(
     if seconds <= _WORTH_WORKERS:
         return results
     return progress(results, label, len(tasks) if isinstance(tasks, Sized) else None)
+
+
+def suits_forks(seconds: float) -> bool:
+    """Whether work is worth another core, but too short for workers, and not for a cluster."""
+    return _WORTH_FORKS < seconds <= _WORTH_WORKERS and not _cluster.get()
 
 
 def progress(items: Iterable[Result], label: str, total: int | None) -> Iterator[Result]:

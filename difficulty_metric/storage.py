@@ -97,9 +97,14 @@ def cache_folder() -> Path:
 @cache
 def code_version(folder: Path = Path(__file__).parent) -> str:
     """A key that changes with any code in the folder, released or not, or its data's size."""
-    files = sorted(folder.rglob("[!.]*.py"))
-    sources = [file.read_text(encoding="utf-8") for file in files]
-    sizes = [str(file.stat().st_size) for file in sorted(folder.glob("data/**/[!.]*.*"))]
+    sources, sizes = [], []
+    for parent, subfolders, names in os.walk(folder):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+        for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
+            if path.suffix == ".py":
+                sources.append(path.read_bytes().decode())
+            else:
+                sizes.append(str(path.stat().st_size))
     return digest(__version__, sources, sizes)
 
 

@@ -11,9 +11,9 @@ def main(argv: list[str]) -> None:
 
     sys.argv = ["sacrebleu", *argv]
     if uses_our_flags(argv, with_source=True):
-        from .sacrebleu_run import run
+        from .sacrebleu_start import start
 
-        run()
+        start()
         return
     try:
         tool.main()

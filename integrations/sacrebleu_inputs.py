@@ -1,4 +1,4 @@
-"""The arguments and texts of a sacreBLEU run with our flags, read and checked."""
+"""The arguments and texts of a sacreBLEU run with our flags."""
 
 import argparse
 from collections import Counter
@@ -11,7 +11,6 @@ from sacrebleu import utils
 
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.aligned import read_texts
-from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.files import STDIN
 from difficulty_metric.inputs.reading import read_lines, read_verbatim
 from difficulty_metric.inputs.runs import TestSet
@@ -109,7 +108,6 @@ def read_inputs(args: argparse.Namespace) -> Inputs:
     _check_systems(args, len(outputs))
     texts.references = list(map(_stripped, texts.references))
     testset = texts.testset(args.test_set or "the test set")
-    check_texts([testset])
     return Inputs(testset, outputs, anchors)
 
 

@@ -3,35 +3,32 @@
 import argparse
 import json
 import logging
-import os
 from collections import defaultdict
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-import colorama
 from sacrebleu import utils
 
 from difficulty_metric.calibration.loading import load_calibration
 from difficulty_metric.cli.common import print_notes, processors
 from difficulty_metric.inputs.checks.outputs import run_notes
+from difficulty_metric.inputs.checks.texts import check_texts
 from difficulty_metric.inputs.runs import Run
 from difficulty_metric.posteditese.audit import check_post_editing
 from difficulty_metric.report.formats import render
 
 from .sacrebleu import ADJUSTED, numbered_lines
 from .sacrebleu_bulk import BULK
-from .sacrebleu_inputs import Inputs, is_paired, parse_arguments, read_inputs
+from .sacrebleu_inputs import Inputs, is_paired
 from .sacrebleu_paired import clear_identical
 
 if TYPE_CHECKING:
     from difficulty_metric.posteditese.result import PostEditese
 
 
-def run() -> None:
-    """Run sacreBLEU on `sys.argv`."""
-    args = parse_arguments()
-    _set_up_terminal(args)
-    whole = read_inputs(args)
+def run(args: argparse.Namespace, whole: Inputs) -> None:
+    """Check and score the inputs, and print what sacreBLEU would, with our results."""
+    check_texts([whole.testset])
     inputs = whole.filtered(args)
     args.bleu_trg_lang = inputs.testset.pair.target
     if args.sentence_level:
@@ -80,15 +77,6 @@ class _Metrics(dict[str, Any]):
     def by_name(self) -> list[Any]:
         """In the order that sacreBLEU prints them, outside a paired test."""
         return [self[name] for name in sorted(self)]
-
-
-def _set_up_terminal(args: argparse.Namespace) -> None:
-    if os.environ.get("NO_COLOR") or args.no_color:
-        utils.Color.ENABLE_COLORS = False
-    else:
-        colorama.init()  # It takes colours out of output that does not go to a terminal.
-    if not args.quiet:
-        logging.basicConfig(level=logging.INFO, format="sacreBLEU: %(message)s")
 
 
 def _posteditese(inputs: Inputs) -> "PostEditese":

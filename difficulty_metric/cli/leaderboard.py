@@ -79,8 +79,10 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
 def main(argv: list[str]) -> None:
     args = _arguments(argv)
 
-    from difficulty_metric.commands.leaderboard import leaderboard
+    from difficulty_metric.calibration.loading import load_calibration
     from difficulty_metric.commands.read_runs import read_runs_and_paths
+    from difficulty_metric.evidence.prediction import start_predicting
+    from difficulty_metric.inputs.runs import testsets_of
     from difficulty_metric.report.files import board_files, check_paths, protect_inputs
     from difficulty_metric.storage import refuse_overwrite, write_whole
 
@@ -96,6 +98,10 @@ def main(argv: list[str]) -> None:
     inputs = [*read.paths, args.estimator, args.atlas]
     refuse_overwrite([args.freeze, args.html, args.plot], inputs)
     with processors(args):
+        start_predicting(load_calibration(args.estimator), testsets_of(read.runs))
+
+        from difficulty_metric.commands.leaderboard import leaderboard  # Imported meanwhile.
+
         board = leaderboard(
             read.runs,
             args.pairs,

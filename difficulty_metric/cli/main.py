@@ -1,9 +1,7 @@
 """Pick the command and turn bad input into one message. Nothing heavy is imported here."""
 
 import argparse
-import atexit
 import contextlib
-import gc
 import io
 import os
 import signal
@@ -13,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 
 from difficulty_metric import __version__
+from difficulty_metric.cli.process import tune_for
 from difficulty_metric.errors import InputError
 
 Command = Callable[[list[str]], None]
@@ -119,17 +118,11 @@ def _drop_unwritten_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _collect_garbage_seldom() -> None:
-    """Imports make many objects and no garbage, and a process that ends need not look for any."""
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
-    if argv is None:
-        _collect_garbage_seldom()
+    if argv is None and arguments:
+        tune_for(arguments[0])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

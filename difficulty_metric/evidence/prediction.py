@@ -1,11 +1,12 @@
 """Apply a calibration's heads to a test set. No system's output is seen here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from difficulty_metric import parallel
+from difficulty_metric import forks, parallel
 from difficulty_metric.arrays import Array, lengths
 from difficulty_metric.calibration.calibration import Calibration
 from difficulty_metric.calibration.heads import Aspects, Head
@@ -17,9 +18,10 @@ from difficulty_metric.inputs.checks.excerpts import fullest_reference
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.segments import Text
 from difficulty_metric.languages import Pair
-from difficulty_metric.storage import cached, digest
+from difficulty_metric.storage import cached, digest, load_cached
 
 _in_memory: WeakKeyDictionary[TestSet, dict[str, Array]] = WeakKeyDictionary()
+_started: dict[str, Callable[[], Array]] = {}
 _profiles: WeakKeyDictionary[TestSet, Profile] = WeakKeyDictionary()
 
 
@@ -30,14 +32,29 @@ def predict(calibration: Calibration, head: str, testset: TestSet) -> Aspects:
     and cached, together.
     """
     with_reference = calibration.heads[head].reads_reference
-    key = digest(calibration.hash, str(with_reference), str(testset.pair), testset.key)
+    key = _key(calibration, with_reference, testset)
     tables = _in_memory.setdefault(testset, {})
     if key not in tables:
-        tables[key] = cached(
-            "predictions", key, lambda: _predict_or_infer(calibration, with_reference, testset)
-        )
+        work = partial(_predict_or_infer, calibration, with_reference, testset)
+        tables[key] = cached("predictions", key, _started.pop(key, work))
     table = tables[key][head]
     return {aspect: table[aspect] for aspect in table.dtype.names or ()}
+
+
+def start_predicting(calibration: Calibration, testsets: Iterable[TestSet]) -> None:
+    """Begin in forks what `predict` will most likely be asked for, where that is short work."""
+    if FEATURE_SETS[calibration.features].needs_model:
+        return
+    reads_references = any(head.reads_reference for head in calibration.heads.values())
+    for testset in testsets:
+        with_reference = reads_references and bool(testset.references)
+        is_short = parallel.suits_forks(_seconds(calibration, with_reference, testset))
+        if not is_short or forks.usable_cores() == 1 or len(_started) >= forks.MOST_PROCESSES:
+            continue
+        key = _key(calibration, with_reference, testset)
+        if key not in _started and load_cached("predictions", key) is None:
+            work = partial(_predict_or_infer, calibration, with_reference, testset)
+            _started[key] = forks.meanwhile(work)
 
 
 def place_of(calibration: Calibration, testset: TestSet, unscored: Sequence[int] = ()) -> Place:
@@ -59,6 +76,17 @@ def kinds_of_text(calibration: Calibration, testsets: Sequence[TestSet]) -> dict
         members.setdefault(next(alike, testset), []).append(testset)
     kinds = {first: own for first, own in members.items() if len(own) > 1}
     return {testset: f"text like {first.key}" for first, own in kinds.items() for testset in own}
+
+
+def _key(calibration: Calibration, with_reference: bool, testset: TestSet) -> str:
+    return digest(calibration.hash, str(with_reference), str(testset.pair), testset.key)
+
+
+def _seconds(calibration: Calibration, with_reference: bool, testset: TestSet) -> float:
+    """Roughly how long predicting takes on one core."""
+    texts = 2 * len(testset.references) if with_reference else 1
+    characters = int(lengths(testset.source).sum()) * texts
+    return characters * FEATURE_SETS[calibration.features].seconds_a_character
 
 
 def _profile(testset: TestSet) -> Profile:
@@ -90,9 +118,7 @@ def _predict_all(calibration: Calibration, with_reference: bool, testset: TestSe
         for reference in references
         for texts in text_batches(testset.source, reference)
     ]
-    sides = 2 if with_reference else 1
-    characters = lengths(testset.source).sum() * len(references) * sides
-    seconds = characters * feature_set.seconds_a_character
+    seconds = _seconds(calibration, with_reference, testset)
     batches = list(parallel.run(_predict_batch, tasks, seconds, testset.name, feature_set.threaded))
 
     columns = [(head, [(aspect, "f8") for aspect in batches[0][head]]) for head in heads]

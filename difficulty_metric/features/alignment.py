@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from difficulty_metric.arrays import Array, positions, unit
 from difficulty_metric.features.subwords import DIGIT, PUNCTUATION, UPPER, Subwords
@@ -46,15 +47,17 @@ def align(
 
 def in_context(text: Subwords) -> Array:
     """Unit vectors that blend each subword with its neighbours, most within a word."""
-    own = text.vectors * np.sqrt(np.minimum(text.widths, 6), dtype=np.float32)[:, None]
-    adjacent = text.segments[1:] == text.segments[:-1]
-    shares = np.where(text.continued[1:], BLEND_WITHIN_WORD, BLEND_ACROSS_WORDS)
-    blend = (adjacent * shares).astype(np.float32)[:, None]
-    blended = own.copy()
-    of_neighbours = own[:-1] * blend
-    blended[1:] += of_neighbours
-    blended[:-1] += np.multiply(own[1:], blend, out=of_neighbours)
-    return unit(blended)
+    if not len(text.ranks):
+        return text.vectors
+    own_weights = np.sqrt(np.minimum(text.widths, 6))
+    shares = np.where(text.continued, BLEND_WITHIN_WORD, BLEND_ACROSS_WORDS)
+    with_previous = shares * (positions(text.sizes) > 0)
+    of_previous = with_previous * np.roll(own_weights, 1)
+    of_next = np.roll(with_previous * own_weights, -1)
+    weights = np.column_stack([of_previous, own_weights, of_next]).astype(np.float32)
+    neighbourhoods = sliding_window_view(text.padded_vectors, 3, axis=0)
+    blended = np.einsum("ijk,ik->ij", neighbourhoods, weights)
+    return unit(blended, out=blended)
 
 
 def literalness(

@@ -75,14 +75,12 @@ def network_inputs(text: Subwords, other: Subwords, links: Links, back: Links) -
 
     def partners(values: Array) -> Array:
         """The partner's value; 0 for a subword whose segment is empty on the other side."""
-        of_partners: Array = np.concatenate(
-            [values, np.zeros((1, *values.shape[1:]), values.dtype)]
-        )
-        return of_partners[links.partner]
+        of_partners: Array = np.append(values, 0)[links.partner]
+        return of_partners
 
     later = positions(text.sizes) > 0
     earlier = np.roll(later, -1)
-    partner_vectors = partners(other.vectors)
+    partner_vectors = other.padded_vectors.take(links.partner + 1, axis=0)
     plain_cosine = np.einsum("ij,ij->i", text.vectors, partner_vectors)
     mutual = partners(back.partner) == np.arange(len(later))
     step = np.where(later, links.partner - np.roll(links.partner, 1), -1)

@@ -27,6 +27,7 @@ class FeatureSet:
     source_language: str | None = None
     """The only one that it works for, if any."""
     reads_reference: bool = True
+    needs_model: bool = True
     threaded: bool = False
     reads_a_sample: bool = False
     """Whether it is so slow that a long test set's effect is taken from a sample."""
@@ -59,7 +60,7 @@ def _linguistic(source: Text, reference: Text | None) -> Features:
 
 
 FEATURE_SETS = {
-    "surface": FeatureSet(surface_features, 5e-7),
+    "surface": FeatureSet(surface_features, 5e-7, needs_model=False),
     "linguistic": FeatureSet(
         _linguistic,
         2e-5,

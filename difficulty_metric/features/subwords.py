@@ -10,7 +10,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from difficulty_metric.arrays import Array, codepoints, owners, positions, unit
+from difficulty_metric.arrays import Array, by_character, codepoints, owners, positions, unit
 from difficulty_metric.storage import DATA
 
 FOLDER = DATA / "subwords"
@@ -38,9 +38,18 @@ class Subwords:
     def segments(self) -> Array:
         return owners(self.sizes)
 
+    @cached_property
+    def _spans(self) -> tuple[Array, Array]:
+        """The segments that are not empty, and where each of them starts."""
+        has_subwords = np.flatnonzero(self.sizes)
+        return has_subwords, (np.cumsum(self.sizes) - self.sizes)[has_subwords]
+
     def total(self, values: Array) -> Array:
         """Each segment's sum of a value that every subword has."""
-        return np.bincount(self.segments, values, len(self.sizes))
+        totals = np.zeros(len(self.sizes))
+        has_subwords, starts = self._spans
+        totals[has_subwords] = np.add.reduceat(values, starts, dtype=float)
+        return totals
 
     def mean(self, values: Array) -> Array:
         """Each segment's mean of a value that every subword has, weighted by characters."""
@@ -78,14 +87,20 @@ class Subwords:
         """From 0 for the commonest subwords to 1 for the rarest."""
         return np.log(np.maximum(self.ranks - 14_000, 200) / 200) / 7.8
 
-    @cached_property
+    @property
     def vectors(self) -> Array:
         """A unit vector for each subword, close to those of its translations."""
+        return self.padded_vectors[1:-1]
+
+    @cached_property
+    def padded_vectors(self) -> Array:
+        """`vectors` between two rows of zeros, which stand for a missing neighbour or partner."""
         ranks, where = np.unique(self.ranks, return_inverse=True)
         packed = _table("vectors")[ranks]
         vectors = np.hstack([packed >> 4, packed & 15]).astype(np.float32) - np.float32(7.5)
-        of_subwords: Array = unit(vectors)[where]
-        return of_subwords
+        zeros_and_vectors = np.pad(unit(vectors), [(1, 0), (0, 0)])
+        padded: Array = zeros_and_vectors.take(np.pad(where + 1, 1), axis=0)
+        return padded
 
 
 @cache
@@ -102,15 +117,6 @@ def _kind(code: int) -> int:
         return UPPER
     kinds = {"L": LOWER, "M": LOWER, "N": DIGIT, "P": PUNCTUATION, "S": SYMBOL}
     return kinds.get(category[0], SPACE)
-
-
-def _kinds(codes: Array) -> Array:
-    table = np.zeros(codes.max() + 1, dtype=np.int8)
-    table[codes] = 1
-    present = np.flatnonzero(table)
-    table[present] = list(map(_kind, present.tolist()))
-    kinds: Array = table[codes]
-    return kinds
 
 
 def prefix_hashes(codes: Array, starts: Array, widths: Array, continued: bool) -> Array:
@@ -141,7 +147,7 @@ def _longest_known(
 def split(segments: Sequence[str]) -> Subwords:
     """Cut words greedily into the longest known subwords. Punctuation and Han stand alone."""
     codes, sizes = codepoints([f"{unicodedata.normalize('NFC', text)} " for text in segments])
-    kinds = _kinds(codes)
+    kinds = by_character(_kind, codes).astype(np.int8)
     joins = (kinds > SPACE) & (kinds < HAN)
     joined = np.concatenate([[False], joins[1:] & joins[:-1], [False]])
     starts = np.flatnonzero((kinds > SPACE) & ~joined[:-1])

@@ -5,14 +5,17 @@ No rule of the 13a and zh tokenizers looks past a space, so they can go word by 
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from functools import cache, partial
 from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from difficulty_metric.arrays import lengths, owners, positions
+from difficulty_metric.arrays import by_character, codepoints, lengths, owners, positions
 from difficulty_metric.inputs.segments import Text
 from difficulty_metric.scoring.ngrams import Tokens
+
+_SPACE, _CHINESE, _OTHER = range(3)
 
 
 class Vocabulary:
@@ -32,16 +35,16 @@ class _Whole(NamedTuple):
     segment: str
 
 
-class _SpacedChinese(dict[int, str]):
-    """A table for `str.translate` that puts spaces around what the tokenizer calls Chinese."""
+def _kind_of_character(tokenizer: Any, code: int) -> int:
+    if chr(code).isspace():
+        return _SPACE
+    return _CHINESE if tokenizer._is_chinese_char(chr(code)) else _OTHER
 
-    def __init__(self, tokenizer: Any) -> None:
-        self._tokenizer = tokenizer
 
-    def __missing__(self, code: int) -> str:
-        is_chinese = self._tokenizer._is_chinese_char(chr(code))
-        spaced = self[code] = f" {chr(code)} " if is_chinese else chr(code)
-        return spaced
+def _has_outer_stop(segment: str) -> bool:
+    """Unlike 13a, zh puts no space around a segment, so a stop at either end is special."""
+    text = segment.strip()
+    return text.startswith((".", ",")) or text.endswith((".", ","))
 
 
 class BleuTokens:
@@ -49,7 +52,7 @@ class BleuTokens:
 
     def __init__(self, bleu: Any) -> None:
         self._bleu = bleu
-        self._spaced = _SpacedChinese(bleu.tokenizer)
+        self._kind = cache(partial(_kind_of_character, bleu.tokenizer))
         self._words = Vocabulary()
         self._tokens = Vocabulary()
         self._tokens_of_words = self._tokens([])
@@ -57,28 +60,42 @@ class BleuTokens:
     def __call__(self, segments: Text) -> Tokens:
         signature = self._bleu.tokenizer_signature
         if signature == "13a":
-            rows = list(map(self._words_13a, segments))
+            words, word_counts = self._words(list(map(self._words_13a, segments)))
         elif signature == "zh" and not self._bleu.lowercase:
-            rows = list(map(self._words_zh, segments))
+            words, word_counts = self._words_zh(segments)
         else:
             return self._tokens(list(map(self._tokenized, segments)))
-        words, word_counts = self._words(rows)
         self._tokenize_new_words()
         tokens, sizes = self._tokens_of_words
         starts = np.cumsum(sizes) - sizes
         widths = sizes[words]
-        token_counts = np.bincount(owners(word_counts), widths, len(rows)).astype(np.int64)
+        token_counts = np.bincount(owners(word_counts), widths, len(segments)).astype(np.int64)
         return tokens[np.repeat(starts[words], widths) + positions(widths)], token_counts
 
     def _words_13a(self, segment: str) -> Sequence[Hashable]:
         return [_Whole(segment)] if "\n" in segment else segment.split()
 
-    def _words_zh(self, segment: str) -> Sequence[Hashable]:
-        """Unlike 13a, it puts no space around a segment, so a stop at either end is special."""
-        text = segment.strip()
-        if text.startswith((".", ",")) or text.endswith((".", ",")):
-            return [_Whole(segment)]
-        return text.translate(self._spaced).split()
+    def _words_zh(self, segments: Text) -> Tokens:
+        """Each Chinese character is a word, and so is each run of other characters."""
+        whole_lines = [line for line, segment in enumerate(segments) if _has_outer_stop(segment)]
+        spaced = [f"{segment} " for segment in segments]
+        for line in whole_lines:
+            spaced[line] = "placeholder "
+        codes, sizes = codepoints(spaced)
+        kinds = by_character(self._kind, codes)
+        is_other = kinds == _OTHER
+        starts = np.flatnonzero((kinds == _CHINESE) | (is_other & ~np.roll(is_other, 1)))
+        others = np.where(is_other, codes, ord(" ")).astype("<u4").tobytes()
+
+        numbers = self._words.numbers
+        words = np.empty(len(starts), dtype=np.int64)
+        is_run = is_other[starts]
+        words[is_run], _ = self._words([others.decode("utf-32-le", "surrogatepass").split()])
+        words[~is_run] = by_character(lambda code: numbers[chr(code)], codes[starts[~is_run]])
+        counts = np.bincount(owners(sizes)[starts], minlength=len(segments))
+        last_words = np.cumsum(counts) - 1
+        words[last_words[whole_lines]] = [numbers[_Whole(segments[line])] for line in whole_lines]
+        return words, counts
 
     def _tokenize_new_words(self) -> None:
         tokens, sizes = self._tokens_of_words

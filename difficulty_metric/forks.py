@@ -1,0 +1,84 @@
+"""Short work on other cores, in copies of this process, which start in a hundredth of a second.
+
+Only a command on Linux forks. A program that calls us may hold much memory or a GPU, and on macOS
+the system's libraries do not survive a fork.
+"""
+
+import contextlib
+import os
+import signal
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+Result = TypeVar("Result")
+
+MOST_PROCESSES = 4
+"""Work of a second or so gains nothing from more."""
+_are_allowed = False
+
+
+def allow() -> None:
+    """Say that this process is one of our commands, and nothing else."""
+    global _are_allowed
+    _are_allowed = True
+
+
+def usable_cores() -> int:
+    """How many processes may share some work now, this one included."""
+    # A copy has only the thread that made it, so a lock that another holds would never open.
+    # Only Linux has this list, which shows libraries' threads too.
+    if not _are_allowed or len(list(Path("/proc/self/task").glob("*"))) != 1:
+        return 1
+    import multiprocessing
+
+    if multiprocessing.parent_process():
+        return 1
+    return min(len(os.sched_getaffinity(0)), MOST_PROCESSES)
+
+
+def meanwhile(work: Callable[[], Result]) -> Callable[[], Result]:
+    """Start some work in a fork. Call what this returns, once, to get the result.
+
+    Without a fork, or if it fails, that call does the work itself. So an error is raised there.
+    """
+    if usable_cores() == 1:
+        return work
+    import multiprocessing
+
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    fork = context.Process(target=_send_result, args=(work, receiver, sender), daemon=True)
+    with sender, contextlib.suppress(OSError):
+        fork.start()
+
+    def result() -> Result:
+        with receiver, contextlib.suppress(EOFError, OSError):
+            received: Result = receiver.recv()
+            return received
+        return work()
+
+    return result
+
+
+def in_shares(function: Callable[..., Result], tasks: Sequence[tuple[object, ...]]) -> list[Result]:
+    """`function(*task)` for each task. This process and some forks each do every nth one."""
+    count = min(usable_cores(), len(tasks))
+
+    def share(first: int) -> list[Result]:
+        return [function(*task) for task in tasks[first::count]]
+
+    of_forks = [meanwhile(partial(share, first)) for first in range(1, count)]
+    shares = [share(0), *(result() for result in of_forks)]
+    return [shares[number % count][number // count] for number in range(len(tasks))]
+
+
+def _send_result(work: Callable[[], object], receiver: "Connection", sender: "Connection") -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    receiver.close()  # If the command is killed, sending then fails and does not wait for ever.
+    with contextlib.suppress(Exception):
+        sender.send(work())
