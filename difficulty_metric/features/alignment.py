@@ -13,6 +13,8 @@ BLEND_WITHIN_WORD = 0.8
 BLEND_ACROSS_WORDS = 0.35
 """Enough of the next word to tell two places of a repeated word apart."""
 _WINDOW = 400
+_TIE = 1e-5
+"""A repeated phrase gives equal cosines, which each processor's rounding would order its own way."""
 
 
 @dataclass
@@ -38,11 +40,18 @@ def align(
             rows = slice(a + m * k // windows, a + m * (k + 1) // windows)
             columns = slice(b + n * k // windows, b + n * (k + 1) // windows)
             cosines = source_vectors[rows] @ reference_vectors[columns].T
-            forward.partner[rows] = cosines.argmax(axis=1) + columns.start
-            backward.partner[columns] = cosines.argmax(axis=0) + rows.start
-            forward.cosine[rows], backward.cosine[columns] = cosines.max(1), cosines.max(0)
+            _link(forward, rows, cosines, columns.start)
+            _link(backward, columns, cosines.T, rows.start)
         a, b = a + m, b + n
     return forward, backward
+
+
+def _link(links: Links, rows: slice, cosines: Array, first_partner: int) -> None:
+    """Link each row to the first of its best columns."""
+    best = cosines.max(axis=1)
+    is_best = cosines >= (best - _TIE)[:, None]
+    links.partner[rows] = is_best.argmax(axis=1) + first_partner
+    links.cosine[rows] = best
 
 
 def in_context(text: Subwords) -> Array:

@@ -8,6 +8,7 @@ from samples import demo
 
 from difficulty_metric import InputError, adjust
 from difficulty_metric.features import pipelines
+from difficulty_metric.features.alignment import align, in_context
 from difficulty_metric.features.linguistic import measure
 from difficulty_metric.features.sets import FEATURE_SETS
 from difficulty_metric.features.subwords import split
@@ -60,6 +61,14 @@ def test_a_literal_reference_aligns_better_than_a_free_one():
         return found["literalness.reference_cosine"].values.mean()
 
     assert cosine("posts.baseline") > cosine("posts.de") > cosine("manual.de")
+
+
+def test_rounding_does_not_choose_between_the_places_of_a_repeated_phrase():
+    source, reference = split(["the red house"]), split(["and the red house and " * 30])
+    vectors = in_context(reference)
+    noise = np.random.default_rng(0).normal(0, 1e-7, vectors.shape).astype(np.float32)
+    forward, _ = align(source, in_context(source), reference, vectors + noise)
+    assert forward.partner.tolist() == [1, 2, 3]
 
 
 @pytest.fixture
