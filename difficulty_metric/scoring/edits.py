@@ -6,11 +6,10 @@ shifts are ranked by the bound, and only the winner's path is checked.
 """
 
 import math
-from bisect import bisect
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, compress, islice
 from typing import Any
 
 import numpy as np
@@ -22,20 +21,29 @@ from difficulty_metric.arrays import Array, codepoints
 _FAR = 1 << 30
 _MOST_BITS = 10**8
 """Past this many cells the bit vectors would take more memory than the band."""
+_PASSES_HYPOTHESIS_WORD = bytes.maketrans(b" sdi", bytes([1, 1, 1, 0]))
+_PASSES_REFERENCE_WORD = bytes.maketrans(b" sdi", bytes([1, 1, 0, 1]))
+"""For a trace's steps: keep, substitute, delete and insert."""
 
 
-class _Reference:
-    """A reference with one character for each word, ready to be aligned."""
+class Reference:
+    """A reference with one letter for each distinct word, ready to be aligned with any output."""
 
-    def __init__(self, words: str) -> None:
-        self.words = words
-        self.places: dict[str, list[int]] = defaultdict(list)
-        for place, word in enumerate(words):
-            self.places[word].append(place)
+    def __init__(self, words: Sequence[str]) -> None:
+        self._letters = {word: chr(n) for n, word in enumerate(dict.fromkeys(words), 1)}
+        self.words = self.in_letters(words)
+
+    def in_letters(self, words: Sequence[str]) -> str:
+        """The words that the reference lacks share a letter, as they all cost the same."""
+        return "".join([self._letters.get(word, "\0") for word in words])
 
     @cached_property
     def _masks(self) -> dict[str, int]:
-        return {word: sum(1 << place for place in places) for word, places in self.places.items()}
+        """For each word, a bit for each place that it has."""
+        masks: dict[str, int] = defaultdict(int)
+        for place, word in enumerate(self.words):
+            masks[word] |= 1 << place
+        return masks
 
     def trace(self, hypothesis: str) -> str:
         """sacreBLEU's edit operations from the hypothesis to this reference."""
@@ -63,31 +71,37 @@ class _Reference:
         """The best path by Myers's bit-vector algorithm; None if it leaves sacreBLEU's band."""
         if len(hypothesis) * len(self.words) > _MOST_BITS:
             return None
-        full = rises = (1 << len(self.words)) - 1
-        falls, rows, masks = 0, [], self._masks
-        for word in hypothesis:
-            equal = masks.get(word, 0)
+        words = self.words
+        full = rises = (1 << len(words)) - 1
+        falls, rows = 0, []
+        # `full ^ x` negates x, and is faster than ~x. Bits above `full` reach none below.
+        for equal in map(self._masks.__getitem__, hypothesis):
             free = (((equal & rises) + rises) ^ rises) | equal | falls
-            grows = falls | ~(free | rises)
+            grows = falls | (full ^ (free | rises))
             rows.append((free, grows))
             grows = grows << 1 | 1
-            rises, falls = ((free & rises) << 1 | ~(free | grows)) & full, grows & free & full
-        i, j, steps = len(hypothesis), len(self.words), []
+            falls = grows & free
+            rises = ((free & rises) << 1 | (full ^ (free | grows))) & full
+        i, j, steps = len(hypothesis), len(words), ""
         slope, band = j / max(i, 1), lib_ter._BEAM_WIDTH
         while i:
             if not -band <= j - int(i * slope) < band:
                 return None
-            free, grows = rows[i - 1]
-            if j and (hypothesis[i - 1] == self.words[j - 1] or not free >> j - 1 & 1):
+            if j and hypothesis[i - 1] == words[j - 1]:
                 i, j = i - 1, j - 1
-                steps.append(" " if hypothesis[i] == self.words[j] else "s")
+                steps += " "
+                continue
+            free, grows = rows[i - 1]
+            if j and not free >> j - 1 & 1:
+                i, j = i - 1, j - 1
+                steps += "s"
             elif not j or grows >> j - 1 & 1:
                 i -= 1
-                steps.append("d")
+                steps += "d"
             else:
                 j -= 1
-                steps.append("i")
-        return "i" * j + "".join(reversed(steps))
+                steps += "i"
+        return "i" * j + steps[::-1]
 
     def banded_costs(self, hypotheses: list[str]) -> list[int]:
         """sacreBLEU's banded distance for hypotheses of one length, all at once."""
@@ -121,38 +135,48 @@ def _cost(trace: str) -> int:
     return len(trace) - trace.count(" ")
 
 
-def _shifts(hypothesis: str, reference: _Reference, trace: str) -> Iterator[tuple[int, int, int]]:
-    """The start, length and destination of each shift that TER may try."""
-    aligned, reference_wrong, wrong = lib_ter.trace_to_alignment(lib_ter._flip_trace(trace))
-    aligned[-1] = -1
-    for start, word in enumerate(hypothesis):
-        places, furthest = reference.places.get(word), lib_ter._MAX_SHIFT_DIST
-        if not places or not any(wrong[start : start + lib_ter._MAX_SHIFT_SIZE]):
+def _shifts(hypothesis: str, reference: Reference, trace: str) -> Iterator[tuple[int, int, int]]:
+    """The start, length and destination of each shift that TER may try.
+
+    A shift moves a phrase that stands nearby in the reference, and has a wrong word in both texts.
+    """
+    words = reference.words
+    longest, furthest = lib_ter._MAX_SHIFT_SIZE, lib_ter._MAX_SHIFT_DIST
+    # Each has an s for a wrong word, and a last one where no shift can reach.
+    unreachable = " " * longest + "s"
+    wrong = trace.replace("i", "").replace("d", "s") + unreachable
+    reference_wrong = trace.replace("d", "").replace("i", "s") + unreachable
+    words_passed = _words_passed(trace)
+    for start in range(len(hypothesis)):
+        fewest = wrong.find("s", start) - start + 1
+        if fewest > longest:
             continue
-        for place in places[
-            bisect(places, start - furthest - 1) : bisect(places, start + furthest)
-        ]:
-            for length in range(1, lib_ter._MAX_SHIFT_SIZE + 1):
-                end = start + length
-                if (
-                    end > len(hypothesis)
-                    or not reference.words.startswith(hypothesis[start:end], place)
-                    or start <= aligned[place] < end
-                ):
-                    break
-                if any(wrong[start:end]) and any(reference_wrong[place : place + length]):
-                    for target in {aligned[at] + 1 for at in range(place - 1, place + length)}:
-                        yield start, length, target
+        phrase, limit = hypothesis[start : start + fewest], start + furthest + fewest
+        place = words.find(phrase, start - furthest if start > furthest else 0, limit)
+        while place >= 0:
+            length = max(fewest, reference_wrong.find("s", place) - place + 1)
+            while (
+                length <= longest
+                and not start < words_passed[place + 1] <= start + length
+                and start + length <= len(hypothesis)
+                and words.startswith(hypothesis[start : start + length], place)
+            ):
+                for target in set(words_passed[place : place + length + 1]):
+                    yield start, length, target
+                length += 1
+            place = words.find(phrase, place + 1, limit)
 
 
-def count_edits(hypothesis_words: Sequence[str], reference_words: Sequence[str]) -> int:
+def _words_passed(trace: str) -> list[int]:
+    """For each count of the reference's words, how many of the hypothesis's align up to there."""
+    steps = trace.encode()
+    of_hypothesis = accumulate(steps.translate(_PASSES_HYPOTHESIS_WORD))
+    return [0, *compress(of_hypothesis, steps.translate(_PASSES_REFERENCE_WORD))]
+
+
+def count_edits(hypothesis_words: Sequence[str], reference: Reference) -> int:
     """Shifts, insertions, deletions and substitutions, as sacreBLEU's TER counts them."""
-    letters: dict[str, str] = {}
-    hypothesis, words = (
-        "".join([letters.setdefault(word, chr(len(letters))) for word in text])
-        for text in (hypothesis_words, reference_words)
-    )
-    reference = _Reference(words)
+    hypothesis = reference.in_letters(hypothesis_words)
     trace, made, tried = reference.trace(hypothesis), 0, 0
     while True:
         shifts = list(islice(_shifts(hypothesis, reference, trace), lib_ter._MAX_SHIFT_CANDIDATES))
@@ -168,7 +192,7 @@ def count_edits(hypothesis_words: Sequence[str], reference_words: Sequence[str])
 
 
 def _best_shift(
-    hypothesis: str, reference: _Reference, shifts: list[tuple[int, int, int]], cost: int
+    hypothesis: str, reference: Reference, shifts: list[tuple[int, int, int]], cost: int
 ) -> tuple[str, str] | None:
     """The shifted hypothesis that costs least, and its trace; None if no shift lowers the cost."""
     shift: Any = lib_ter._perform_shift

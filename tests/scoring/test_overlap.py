@@ -13,7 +13,7 @@ from difficulty_metric.languages import Pair
 from difficulty_metric.scoring.definitions.bleu import Bleu
 from difficulty_metric.scoring.definitions.chrf import Chrf
 from difficulty_metric.scoring.definitions.ter import Ter
-from difficulty_metric.scoring.edits import count_edits
+from difficulty_metric.scoring.edits import Reference, count_edits
 
 EN_DE = Pair("en", "de")
 PIECES = [*"ab AB.,-1'\t\n猫Σ😀\u2028\xa0\0", "&amp;", "<skipped>", " the ", " cat ", "1.5", "'s "]
@@ -48,7 +48,7 @@ def test_edits_are_sacrebleus_also_where_its_band_and_its_search_limit_bite(seed
     output = np.roll(reference, random.integers(60))[: random.choice([1, 30, 90])]
     output = np.concatenate([random.integers(200, size=random.choice([0, 40])), output])
     words = [list(map(str, text)) for text in (output, reference)]
-    assert count_edits(*words) == translation_edit_rate(*words)[0]
+    assert count_edits(words[0], Reference(words[1])) == translation_edit_rate(*words)[0]
 
 
 @pytest.mark.parametrize("pair", ["en-cs", "en-zh", "en-ja"])
@@ -75,4 +75,4 @@ def test_a_damaged_cache_entry_is_computed_again(tmp_path, monkeypatch):
 def test_edits_are_counted_in_a_segment_of_100_000_characters():
     reference = [f"w{n % 997}" for n in range(21_000)]
     output = reference[:5000] + reference[5003:5010] + reference[5000:5003] + reference[5010:-2]
-    assert count_edits(output, reference) == 3
+    assert count_edits(output, Reference(reference)) == 3

@@ -41,20 +41,20 @@ class Ter(OverlapMetric):
         return None
 
     def counter(self, references: Sequence[Text]) -> Counter:
-        from difficulty_metric.scoring.edits import count_edits
+        from difficulty_metric.scoring.edits import Reference, count_edits
 
         prepare = self.tool._preprocess_segment
         # sacreBLEU tokenizes a reference twice, and normalization is not idempotent.
-        reference_words = [
-            [prepare(prepare(segment)).split() for segment in segments]
+        by_line = [
+            [Reference(prepare(prepare(segment)).split()) for segment in segments]
             for segments in zip(*references, strict=True)
         ]
 
         def row(segment: str, line: int) -> tuple[int, float]:
             words = prepare(segment).split()
-            candidates = reference_words[line]
+            candidates = by_line[line]
             edits = min(count_edits(words, candidate) for candidate in candidates)
-            return edits, sum(map(len, candidates)) / len(candidates)
+            return edits, sum(len(candidate.words) for candidate in candidates) / len(candidates)
 
         def count(segments: list[str], lines: Array) -> Array:
             return np.array(list(map(row, segments, lines)))
