@@ -12,6 +12,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from difficulty_metric import process
+
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
@@ -19,20 +21,13 @@ Result = TypeVar("Result")
 
 MOST_PROCESSES = 4
 """Work of a second or so gains nothing from more."""
-_are_allowed = False
-
-
-def allow() -> None:
-    """Say that this process is one of our commands, and nothing else."""
-    global _are_allowed
-    _are_allowed = True
 
 
 def usable_cores() -> int:
     """How many processes may share some work now, this one included."""
     # A copy has only the thread that made it, so a lock that another holds would never open.
     # Only Linux has this list, which shows libraries' threads too.
-    if not _are_allowed or len(list(Path("/proc/self/task").glob("*"))) != 1:
+    if not process.is_ours() or len(list(Path("/proc/self/task").glob("*"))) != 1:
         return 1
     import multiprocessing
 

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from difficulty_metric import forks
+from difficulty_metric import forks, process
 from difficulty_metric.arrays import Array
 from difficulty_metric.errors import InputError, missing_extra
 
@@ -117,13 +117,14 @@ def _executor(local: bool) -> tuple[Executor | None, int]:
     single = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
     settings = {k: v for k, v in os.environ.items() if k.startswith("DIFFICULTY_METRIC_")}
     executor = loky.get_reusable_executor(
-        cores, env=single | settings, initializer=_follow_parent, initargs=(os.getpid(),)
+        cores, env=single | settings, initializer=_start_worker, initargs=(os.getpid(),)
     )
     return executor, cores
 
 
-def _follow_parent(parent: int) -> None:
-    """Make this worker end when its parent does, however that is killed."""
+def _start_worker(parent: int) -> None:
+    """Tune this worker, and make it end when its parent does, however that is killed."""
+    process.claim()
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(
 
 START = """
 import os, signal, sys, threading, time
-from difficulty_metric import forks
+from difficulty_metric import forks, process
 parent = os.getpid()
 """
 
@@ -28,7 +28,7 @@ def printed(code):
 
 def test_shares_come_back_in_order_from_several_processes():
     code = """
-forks.allow()
+process.claim()
 results = forks.in_shares(lambda n: (n * n, os.getpid()), [(n,) for n in range(7)])
 print(len({pid for _, pid in results}) > 1, *(square for square, _ in results))
 """
@@ -38,10 +38,10 @@ print(len({pid for _, pid in results}) > 1, *(square for square, _ in results))
 @pytest.mark.parametrize(
     ("before", "is_forked"),
     [
-        ("forks.allow()", "True"),
+        ("process.claim()", "True"),
         ("", "False"),
         (
-            "forks.allow(); threading.Thread(target=time.sleep, args=[9], daemon=True).start()",
+            "process.claim(); threading.Thread(target=time.sleep, args=[9], daemon=True).start()",
             "False",
         ),
     ],
@@ -57,7 +57,7 @@ def work():
     if os.getpid() != parent:
         os.kill(os.getpid(), signal.SIGKILL)
     return 42
-forks.allow()
+process.claim()
 print(forks.meanwhile(work)())
 """
     assert printed(code) == ["42"]
@@ -65,7 +65,7 @@ print(forks.meanwhile(work)())
 
 def test_an_error_is_raised_once_where_the_result_is_wanted():
     code = """
-forks.allow()
+process.claim()
 result = forks.meanwhile(lambda: 1 / 0)
 try:
     result()
@@ -77,7 +77,9 @@ except ZeroDivisionError:
 
 @pytest.mark.parametrize("ending", ["", "os.kill(parent, signal.SIGKILL)"])
 def test_a_fork_whose_result_is_never_wanted_ends(ending):
-    code = f"{START}forks.allow(); forks.meanwhile(lambda: bytes(10**7)); time.sleep(0.2); {ending}"
+    code = (
+        f"{START}process.claim(); forks.meanwhile(lambda: bytes(10**7)); time.sleep(0.2); {ending}"
+    )
     # The pipes close only when the fork has ended too.
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=20)
     assert (done.returncode, done.stderr) == (-signal.SIGKILL if ending else 0, b"")

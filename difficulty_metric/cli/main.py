@@ -10,8 +10,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 
-from difficulty_metric import __version__
-from difficulty_metric.cli.process import tune_for
+from difficulty_metric import __version__, process
 from difficulty_metric.errors import InputError
 
 Command = Callable[[list[str]], None]
@@ -121,8 +120,8 @@ def _drop_unwritten_output() -> None:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
-    if argv is None and arguments:
-        tune_for(arguments[0])
+    if argv is None:
+        process.claim(has_large_matrices=arguments[:1] == ["fit"])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -36,9 +36,6 @@ class Estimator(EvidenceSource):
         self.knows_standard = baseline.is_standard
         self._baseline = baseline
         self._context = context
-        self._calibration = context.calibration
-        self._metric = context.scored.metric
-        self._unscored_texts = context.calibrated.unscored_texts
         self._kinds = kinds_of_text(context.calibration, context.scored.testsets)
         self._effect_sd = context.calibrated.noise.effect_sd
         limit = fit.slope * self.head.largest_gaps[TOTAL]
@@ -58,14 +55,15 @@ class Estimator(EvidenceSource):
 
     def _predicted(self, testset: TestSet, lines: Array) -> Evidence:
         """The effect is bounded by what real test sets show. What lies beyond adds error."""
-        place = place_of(self._calibration, testset, self._unscored_texts)
+        calibration, metric = self._context.calibration, self._context.scored.metric
+        place = place_of(calibration, testset, self._context.calibrated.unscored_texts)
         slope = self.fit.slope * place.trust
         baseline = self._baseline
-        weights = self._metric.weights(testset)[lines]
+        weights = metric.weights(testset)[lines]
         shares = weights / weights.sum()
         gaps = {
             aspect: values[lines] - baseline.level[aspect]
-            for aspect, values in predict(self._calibration, self.fit.head, testset).items()
+            for aspect, values in predict(calibration, self.fit.head, testset).items()
         }
         mean_gaps = {aspect: float(shares @ values) for aspect, values in gaps.items()}
         unbounded = slope * sum(mean_gaps.values()) + baseline.offset
@@ -79,7 +77,7 @@ class Estimator(EvidenceSource):
         notes = [outside_note] if excess else []
         if place.trust < NOTED_TRUST:
             notes.append(
-                f"The text of {testset.name} is unlike any that {self._metric.name} was calibrated "
+                f"The text of {testset.name} is unlike any that {metric.name} was calibrated "
                 "on, so its shift is smaller and its intervals are wider. An anchor would "
                 "narrow them."
             )

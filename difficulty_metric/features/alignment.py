@@ -14,7 +14,7 @@ BLEND_ACROSS_WORDS = 0.35
 """Enough of the next word to tell two places of a repeated word apart."""
 _WINDOW = 400
 _TIE = 1e-5
-"""A repeated phrase gives equal cosines, which each processor's rounding would order its own way."""
+"""A repeated phrase gives equal cosines, which each processor would round its own way."""
 
 
 @dataclass

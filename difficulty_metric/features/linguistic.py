@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from difficulty_metric import parallel
-from difficulty_metric.arrays import Array, lengths
+from difficulty_metric.arrays import Array
+from difficulty_metric.features.annotating import annotate, by_distinct_segment
 from difficulty_metric.features.feature import LENGTH, Features, Use, features_of
-from difficulty_metric.features.pipelines import VERSION, annotate, locate_pipeline
+from difficulty_metric.features.pipelines import VERSION, load_pipeline, split_pieces
 from difficulty_metric.features.wordnet import count_senses
 from difficulty_metric.storage import cached, digest
 
@@ -25,7 +25,7 @@ TAGS = (
 )
 COLUMNS = (*PAPER, "sentences", *TAGS)
 _SECONDS_A_BYTE = 2e-5
-"""By bytes, since a Chinese character takes about as long as three letters."""
+_PARSING = ("tok2vec", "parser")
 _REMEMBERED = 100_000
 _recent: dict[tuple[str, bool], dict[str, Array]] = defaultdict(dict)
 """By language and `tags`, segments' rows. The pairs of an edition share many of their sources."""
@@ -70,22 +70,21 @@ def measure(source: Sequence[str], language: str, tags: bool = True) -> dict[str
 
 
 def _table(source: Sequence[str], language: str, tags: bool) -> Array:
-    locate_pipeline(language)
     rows = _recent[language, tags]
     if len(rows) > _REMEMBERED:
         rows.clear()
-    fresh = [segment for segment in dict.fromkeys(source) if segment not in rows]
-    sizes = lengths([segment.encode(errors="replace") for segment in fresh]) + 1
-    tasks = [(fresh[batch],) for batch in parallel.batches(sizes, 15_000)] if fresh else []
-    seconds = sizes.sum() * _SECONDS_A_BYTE
-    batches = parallel.run(partial(_parse, language, tags), tasks, seconds, "parsing")
-    rows.update(zip(fresh, chain.from_iterable(batches), strict=True))
+    fresh = [segment for segment in source if segment not in rows]
+    parse = partial(_parse, language, tags)
+    rows |= by_distinct_segment(parse, fresh, language, _SECONDS_A_BYTE, "parsing")
     return np.array([rows[segment] for segment in source])
 
 
 def _parse(language: str, tags: bool, segments: Sequence[str]) -> Array:
-    annotated = annotate(segments, language, parser=True, tags=tags)
-    return np.array([describe(docs, language) for docs in annotated])
+    pipeline = load_pipeline(language, parser=True)
+    skipped = [] if tags else [name for name in pipeline.pipe_names if name not in _PARSING]
+    pieces = list(map(split_pieces, segments))
+    docs = iter(annotate(pipeline, chain.from_iterable(pieces), skipped))
+    return np.array([describe([next(docs) for _ in own], language) for own in pieces])
 
 
 def describe(docs: Sequence["Doc"], language: str) -> list[float]:

@@ -7,26 +7,24 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from difficulty_metric import process
 from difficulty_metric.errors import InputError, missing_extra
 from difficulty_metric.inputs.segments import normalized
 from difficulty_metric.storage import cache_folder
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc
 
 VERSION = "3.8.0"
 _MEDIUM = "ca da el es fi fr hr it ja ko lt mk nb nl pl pt ro sl sv"
 PIPELINES = {"en": "en_core_web_sm", "de": "de_core_news_sm", "zh": "zh_core_web_sm"} | {
     language: f"{language}_core_news_md" for language in _MEDIUM.split()
 }
-_PARSING = ("tok2vec", "parser")
 _CHANNEL = "conda-forge"
 # The Japanese segmenter refuses long input, so a segment is read in pieces that end at a break.
 _PIECE = re.compile(r".{1,4000}$|.{1,4000}(?:[.!?] |[。！？])|.{1,4000} |.{1,4000}")
@@ -46,7 +44,8 @@ def pipeline_name(language: str) -> str:
 @cache
 def load_pipeline(language: str, parser: bool) -> "Language":
     """The language's tagger, and its parser if asked for."""
-    from thinc.api import NumpyOps
+    with process.without_importing("torch"):  # That takes seconds, and no pipeline here uses it.
+        from thinc.api import NumpyOps
 
     pipeline = _load(language, parser)
     # numpy multiplies matrices in about half the time of the BLIS that spaCy brings.
@@ -74,17 +73,6 @@ def _load(language: str, parser: bool) -> "Language":
 def split_pieces(segment: str) -> list[str]:
     """The segment as a pipeline takes it: in one piece, unless it is empty or very long."""
     return _PIECE.findall(normalized(segment).encode(errors="replace").decode())
-
-
-def annotate(
-    segments: Sequence[str], language: str, parser: bool, tags: bool = True
-) -> Iterator[list["Doc"]]:
-    """For each segment, its annotated pieces."""
-    pieces = list(map(split_pieces, segments))
-    pipeline = load_pipeline(language, parser)
-    unwanted = [] if tags else [name for name in pipeline.pipe_names if name not in _PARSING]
-    docs = iter(pipeline.pipe(chain.from_iterable(pieces), disable=unwanted))
-    return ([next(docs) for _ in parts] for parts in pieces)
 
 
 def locate_pipeline(language: str) -> str | Path:

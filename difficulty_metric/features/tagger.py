@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from difficulty_metric.arrays import Array, distinct_rows, lengths, owners
+from difficulty_metric.features.annotating import annotate
 from difficulty_metric.features.pipelines import load_pipeline
-from difficulty_metric.features.shared_contexts import can_share_contexts, encode
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -20,18 +20,11 @@ _RULES_MAY_READ = {"LOWER", "IS_SPACE", "TAG", "POS", "DEP"}
 def tag_pieces(pieces: Sequence[str], language: str) -> tuple[Array, Array]:
     """For each word but spaces, its piece, and spaCy's numbers for it and its part of speech."""
     pipeline = load_pipeline(language, parser=False)
-    docs = [pipeline.make_doc(piece) for piece in pieces]
+    has_rules_by_word = _has_rules_by_word(language)
+    docs = annotate(pipeline, pieces, skipped=[_RULES] if has_rules_by_word else [])
     sizes = lengths(docs)  # type: ignore[arg-type]
     if not sizes.any():
         return np.zeros(0, dtype=np.int64), np.zeros((0, 2), dtype=np.uint64)
-
-    has_rules_by_word = _has_rules_by_word(language)
-    components: list[tuple[str, Any]] = pipeline.pipeline
-    for name, component in components:
-        if name == "tok2vec" and can_share_contexts(pipeline):
-            encode(docs, component.model)
-        elif name != _RULES or not has_rules_by_word:
-            docs = list(component.pipe(docs))
 
     tokens = np.vstack([doc.to_array(["ORTH", "TAG", "POS", "IS_SPACE"]) for doc in docs])
     if has_rules_by_word:

@@ -1,6 +1,6 @@
 """Words and universal part-of-speech tags, from the language's spaCy pipeline."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, zip_longest
@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from difficulty_metric import parallel
 from difficulty_metric.arrays import Array, lengths, numbered, owners
-from difficulty_metric.features.pipelines import VERSION, locate_pipeline, split_pieces
+from difficulty_metric.features.annotating import by_distinct_segment
+from difficulty_metric.features.pipelines import VERSION, split_pieces
 from difficulty_metric.features.tagger import tag_pieces
 from difficulty_metric.storage import digest, load_cached, save_cached
 
@@ -19,7 +19,7 @@ UNIVERSAL = (
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
 _NUMBERS = {tag: number for number, tag in enumerate(UNIVERSAL)}
-_SECONDS_A_CHARACTER = 4e-6
+_SECONDS_A_BYTE = 4e-6
 
 
 @dataclass(frozen=True)
@@ -60,10 +60,11 @@ def tag_texts(texts: Sequence[Sequence[str]], language: str) -> list[Tagged]:
     missing = {key: text for key, text in zip(keys, texts, strict=True) if tables[key] is None}
     # Translations of one segment go side by side, where the tagger shares its work on them.
     by_line = chain.from_iterable(zip_longest(*missing.values(), fillvalue=""))
-    done = _tag_segments(by_line, language) if missing else {}
+    tag = partial(_tag, language)
+    tagged = by_distinct_segment(tag, by_line, language, _SECONDS_A_BYTE, "tagging")
     for key, text in missing.items():
-        words = Tokens.of_words([done[segment][0] for segment in text])
-        tags = np.frombuffer(b"".join(done[segment][1] for segment in text), dtype=np.uint8)
+        words = Tokens.of_words([tagged[segment][0].tolist() for segment in text])
+        tags = np.frombuffer(b"".join(tagged[segment][1] for segment in text), dtype=np.uint8)
         tables[key] = table = np.array([owners(words.sizes), words.numbers, tags], dtype=np.int32)
         save_cached("tags", key, table)
     return [_unpacked(np.asarray(tables[k]), len(t)) for k, t in zip(keys, texts, strict=True)]
@@ -75,22 +76,13 @@ def _unpacked(table: Array, segments: int) -> Tagged:
     return Tagged(Tokens(words, sizes), Tokens(tags, sizes))
 
 
-def _tag_segments(segments: Iterable[str], language: str) -> dict[str, tuple[Array, bytes]]:
-    locate_pipeline(language)
-    distinct = list(dict.fromkeys(segments))
-    sizes = lengths(distinct) + 1
-    tasks = [(distinct[rows],) for rows in parallel.batches(sizes, 30_000)]
-    seconds = sizes.sum() * _SECONDS_A_CHARACTER
-    batches = parallel.run(partial(_tag, language), tasks, seconds, "tagging")
-    return dict(zip(distinct, chain.from_iterable(batches), strict=True))
-
-
 def _tag(language: str, segments: Sequence[str]) -> list[tuple[Array, bytes]]:
     """For each segment, spaCy's hash of each word and the number of each tag."""
-    from spacy.parts_of_speech import NAMES
-
     pieces = list(map(split_pieces, segments))
     piece_of_word, words = tag_pieces(list(chain.from_iterable(pieces)), language)
+
+    from spacy.parts_of_speech import NAMES  # Only now, as loading a pipeline imports spaCy faster.
+
     ends = np.searchsorted(piece_of_word, np.cumsum(lengths(pieces)))
     numbers = {pos: _NUMBERS.get(name, _NUMBERS["X"]) for pos, name in NAMES.items()}
     return [

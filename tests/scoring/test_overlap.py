@@ -16,7 +16,15 @@ from difficulty_metric.scoring.definitions.ter import Ter
 from difficulty_metric.scoring.edits import Reference, count_edits
 
 EN_DE = Pair("en", "de")
-PIECES = [*"ab AB.,-1'\t\n猫Σ😀\u2028\xa0\0", "&amp;", "<skipped>", " the ", " cat ", "1.5", "'s "]
+PIECES = [
+    *"ab AB.,-1'\t\n猫狗，Σ😀\u2028\xa0\0",
+    "&amp;",
+    "<skipped>",
+    " the ",
+    " cat ",
+    "1.5",
+    "'s ",
+]
 segment = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 

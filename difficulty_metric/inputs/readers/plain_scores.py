@@ -20,11 +20,12 @@ def read(file: InputFile, segments: int) -> Scores:
         lines.pop()
     _refuse_ids(lines, file)
     scores: Scores = defaultdict(list)
+    name = str(file)
     for number, line in enumerate(lines, 1):
         cells = line.strip().rsplit(maxsplit=1)
         system = cells[0] if len(cells) == 2 else ""
         score = cells[-1] if cells else ""
-        scores[system].append(parse_score(score, f"{file}, line {number}"))
+        scores[system].append(parse_score(score, f"{name}, line {number}"))
     return dict(scores)
 
 

@@ -1,6 +1,7 @@
 """TER."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,9 @@ from difficulty_metric.languages import UNSPACED, Pair
 from difficulty_metric.scoring.definition import Definition, Direction, Kind, Settings, Tool, Units
 from difficulty_metric.scoring.overlap import Counter, OverlapMetric
 from difficulty_metric.scoring.scales import Scale
+
+_IDEOGRAPHS = r"[\u4e00-\u9fff]+"
+_STAND_IN = "\u4e00"
 
 
 class Ter(OverlapMetric):
@@ -43,7 +47,7 @@ class Ter(OverlapMetric):
     def counter(self, references: Sequence[Text]) -> Counter:
         from difficulty_metric.scoring.edits import Reference, count_edits
 
-        prepare = self.tool._preprocess_segment
+        prepare = self._prepared
         # sacreBLEU tokenizes a reference twice, and normalization is not idempotent.
         by_line = [
             [Reference(prepare(prepare(segment)).split()) for segment in segments]
@@ -60,6 +64,15 @@ class Ter(OverlapMetric):
             return np.array(list(map(row, segments, lines)))
 
         return count
+
+    def _prepared(self, segment: str) -> str:
+        """sacreBLEU's tokens. Its rules treat all ideographs alike, so one can stand for a run."""
+        prepare: Callable[[str], str] = self.tool._preprocess_segment
+        if not (self.tool.normalized and self.tool.asian_support):
+            return prepare(segment)
+        runs = iter(re.findall(_IDEOGRAPHS, segment))
+        tokens = prepare(re.sub(_IDEOGRAPHS, _STAND_IN, segment))
+        return re.sub(_STAND_IN, lambda _: " ".join(next(runs)), tokens)
 
 
 def _leaves_text_uncut(settings: Settings, pair: Pair) -> bool:
