@@ -1,6 +1,8 @@
 """Array types and helpers for ragged data, which is kept flat with one length per segment."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -44,8 +46,8 @@ def positions(sizes: Array) -> Array:
 
 def numbered(labels: Sequence[Any]) -> Array:
     """Each label as an integer, counted in order of first appearance."""
-    numbers: dict[Any, int] = {}
-    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], dtype=np.int64)
+    numbers: dict[Any, int] = defaultdict(count().__next__)
+    return np.fromiter(map(numbers.__getitem__, labels), dtype=np.int64)
 
 
 def median(values: ArrayLike) -> Array:

@@ -45,11 +45,8 @@ def audit_reference(testset: TestSet, outputs: Mapping[str, Sequence[str]]) -> l
 
 def is_unchanged(output_segment: str, reference_segment: str) -> bool:
     """Whether the two differ at most in white space, or in how accents are encoded."""
-    output, reference = (
-        unicodedata.normalize("NFC", "".join(segment.split()))
-        for segment in (output_segment, reference_segment)
-    )
-    return output == reference
+    output = unicodedata.normalize("NFC", "".join(output_segment.split()))
+    return output == unicodedata.normalize("NFC", "".join(reference_segment.split()))
 
 
 def _audit(name: str, source: Text, reference: Text, outputs: Mapping[str, Text]) -> Audit:

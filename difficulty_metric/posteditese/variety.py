@@ -65,7 +65,9 @@ def _expected_types(
     replicates = np.full(len(segments), np.nan)
     for row in np.flatnonzero(tokens):
         counts = everywhere - np.bincount(present[group == row - 1], minlength=types)
-        replicates[row] = chances(counts, segments[row], tokens[row]).sum()
+        types_by_count = np.bincount(counts)
+        distinct = np.flatnonzero(types_by_count)
+        replicates[row] = types_by_count[distinct] @ chances(distinct, segments[row], tokens[row])
     return replicates
 
 
@@ -87,13 +89,29 @@ def mtld(words: Tokens, groups: Array) -> Array:
 
 def _factors(numbers: Array) -> Array:
     """Each token's equal share of the factor that it is in."""
-    runs, run = [], 0
-    seen: set[int] = set()
-    for number in numbers.tolist():
-        seen.add(number)
-        run += 1
-        if len(seen) <= _MTLD_THRESHOLD * run:
-            runs.append(run)
-            seen, run = set(), 0
-    last = (1 - len(seen) / run) / (1 - _MTLD_THRESHOLD) / run if run else 0.0
-    return np.repeat([*(1 / size for size in runs), last], [*runs, run])
+    runs = []
+    start = repeats = 0
+    for place, previous in enumerate(_previous_places(numbers).tolist()):
+        if previous >= start:  # Only a type that the run has had lowers its ratio.
+            repeats += 1
+            run = place + 1 - start
+            if run - repeats <= _MTLD_THRESHOLD * run:
+                runs.append(run)
+                start, repeats = place + 1, 0
+    rest = len(numbers) - start
+    last = repeats / rest / (1 - _MTLD_THRESHOLD) / rest if rest else 0.0
+    return np.repeat([*(1 / size for size in runs), last], [*runs, rest])
+
+
+def _previous_places(numbers: Array) -> Array:
+    """Where each token's type last stood before it, or -1.
+
+    >>> _previous_places(np.array([7, 3, 7, 7])).tolist()
+    [-1, -1, 0, 2]
+    """
+    count = len(numbers)
+    types, places = np.divmod(np.sort(numbers * count + np.arange(count)), count)
+    is_repeat = types[1:] == types[:-1]
+    previous = np.full(count, -1)
+    previous[places[1:][is_repeat]] = places[:-1][is_repeat]
+    return previous
