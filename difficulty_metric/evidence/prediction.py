@@ -11,7 +11,7 @@ from difficulty_metric.arrays import Array, lengths
 from difficulty_metric.calibration.calibration import Calibration
 from difficulty_metric.calibration.heads import Aspects, Head
 from difficulty_metric.calibration.texts import Place
-from difficulty_metric.evidence.sampled import for_all_lines, lines_to_read
+from difficulty_metric.evidence.sampled import for_all_lines, lines_to_read, measure_guide
 from difficulty_metric.features.profile import Profile, profile_of
 from difficulty_metric.features.sets import FEATURE_SETS, text_batches
 from difficulty_metric.inputs.checks.excerpts import fullest_reference
@@ -101,11 +101,13 @@ def _predict_or_infer(calibration: Calibration, with_reference: bool, testset: T
         return _predict_all(calibration, with_reference, testset)
     reference = fullest_reference(testset) if with_reference else None
     lines = lines_to_read(testset.source, reference)
-    table = _predict_all(calibration, with_reference, testset.part(testset.name, lines))
     if len(lines) == len(testset):
-        return table
+        return _predict_all(calibration, with_reference, testset)
+    guide = forks.meanwhile(partial(measure_guide, testset.source, reference))
+    table = _predict_all(calibration, with_reference, testset.part(testset.name, lines))
     values = table.view("f8").reshape(len(lines), -1)
-    return for_all_lines(values, lines, testset.source, reference).view(table.dtype).ravel()
+    weights = lengths(reference or testset.source) + 1.0
+    return for_all_lines(values, lines, guide(), weights).view(table.dtype).ravel()
 
 
 def _predict_all(calibration: Calibration, with_reference: bool, testset: TestSet) -> Array:

@@ -4,15 +4,15 @@ import zlib
 
 import numpy as np
 
-from difficulty_metric.arrays import Array, lengths
+from difficulty_metric.arrays import Array
 from difficulty_metric.features.feature import Use
 from difficulty_metric.features.sets import text_batches
 from difficulty_metric.features.subwords import split
 from difficulty_metric.features.surface import surface_features
 from difficulty_metric.inputs.segments import Text
 
-SUBWORDS_READ = 30_000
-"""Of the source and reference together, which is about 650 sentences. The sample's error is then
+SUBWORDS_READ = 36_000
+"""Of the source and reference together, which is about 800 sentences. The sample's error is then
 a tenth of the estimator's own."""
 FEWEST_READ = 300
 """Segments. A regression on the surface features needs about so many."""
@@ -34,15 +34,13 @@ def lines_to_read(source: Text, reference: Text | None) -> list[int]:
     return sorted(order[:count].tolist())
 
 
-def for_all_lines(values: Array, lines: list[int], source: Text, reference: Text | None) -> Array:
+def for_all_lines(values: Array, lines: list[int], guide: Array, weights: Array) -> Array:
     """From a row of values for each of some lines, a row for every line.
 
-    The other lines get the ridge regression of the values on the surface features. It is weighted
-    by length, as BLEU and chrF are.
+    The other lines get the ridge regression of the values on the guide, which has a row and a
+    weight for every line.
     """
-    guide = np.concatenate([_guide(*batch) for batch in text_batches(source, reference)])
-    weights = lengths(reference or source)[lines] + 1.0
-    shares = weights / weights.sum()
+    shares = weights[lines] / weights[lines].sum()
     guide = (guide - shares @ guide[lines]) / (guide.std(axis=0) + 1e-6)
     weighted = guide[lines].T * shares
     penalty = GUIDE_PENALTY * np.eye(guide.shape[1])
@@ -50,6 +48,11 @@ def for_all_lines(values: Array, lines: list[int], source: Text, reference: Text
     inferred: Array = shares @ values + guide @ slopes
     inferred[lines] = values
     return inferred
+
+
+def measure_guide(source: Text, reference: Text | None) -> Array:
+    """The surface features, with a row for each line."""
+    return np.concatenate([_guide(*batch) for batch in text_batches(source, reference)])
 
 
 def _guide(source: Text, reference: Text | None) -> Array:
