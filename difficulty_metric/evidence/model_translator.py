@@ -1,4 +1,8 @@
-"""A translation model as a probe, decoded greedily on the CPU or a GPU."""
+"""A translation model as a probe, decoded greedily on the CPU or a GPU.
+
+Both run in single precision, in which they choose the same words. In 8 bits, most sentences come
+out otherwise, and a score moves by up to 0.3 chrF.
+"""
 
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -10,7 +14,8 @@ from difficulty_metric.evidence.translators import Translator
 from difficulty_metric.features.models import load_for_cpu, load_for_gpu, model_key
 
 _PURPOSE = "The probe"
-_SENTENCES_A_BATCH = 256
+_SENTENCES_A_BATCH = 512
+_SENTENCES_A_CPU_BATCH = 64
 _SENTENCES_A_GPU_BATCH = 128
 _SECONDS_A_SENTENCE = 0.02
 
@@ -68,7 +73,7 @@ def _translate_on_cpu(model: _Model, sentences: list[str], task: Task) -> list[s
         inputs,
         target_prefix=[forced] * len(inputs) if forced else None,
         beam_size=1,
-        max_batch_size=32,
+        max_batch_size=_SENTENCES_A_CPU_BATCH,
         max_input_length=0,
         max_decoding_length=_longest_translation(inputs),
     )
@@ -100,7 +105,7 @@ def _translate_by_torch(model: _Model, sentences: list[str], task: Task, device:
 
 @lru_cache(maxsize=1)
 def _for_cpu(model: _Model) -> _Loaded:
-    engine, folder = load_for_cpu("Translator", model.name, _PURPOSE)
+    engine, folder = load_for_cpu("Translator", model.name, _PURPOSE, "float32")
     from transformers import AutoConfig, AutoTokenizer
 
     original = folder / "original"
@@ -114,8 +119,6 @@ def _for_torch(model: _Model, device: str) -> _Loaded:
 
     torch.zeros(1, device=device)  # A GPU that cannot be used fails here, before any download.
     engine = load_for_gpu("AutoModelForSeq2SeqLM", model.name, _PURPOSE)
-    # T5's activations overflow in half precision.
-    is_half = device != "cpu" and engine.config.model_type != "t5"
-    engine.to(device, torch.float16 if is_half else torch.float32).eval()
+    engine.to(device, torch.float32).eval()
     tokenizer = load_for_gpu("AutoTokenizer", model.name, _PURPOSE)
     return _Loaded(model.name, engine, tokenizer, engine.config)

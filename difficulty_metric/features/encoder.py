@@ -62,7 +62,7 @@ def states_by_torch(inputs: list[list[int]], device: str) -> list[Array]:
 
 @cache
 def _cpu_encoder() -> Any:
-    return load_for_cpu("Encoder", ENCODER, _PURPOSE, LAYERS)[0]
+    return load_for_cpu("Encoder", ENCODER, _PURPOSE, "int8", LAYERS)[0]
 
 
 @cache

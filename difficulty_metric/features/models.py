@@ -38,8 +38,10 @@ def load_for_gpu(kind: str, model: str, purpose: str, **settings: Any) -> Any:
         return loader.from_pretrained(model, trust_remote_code=False, **settings)
 
 
-def load_for_cpu(runner: str, model: str, purpose: str, layers: int = 0) -> tuple[Any, Path]:
-    """A CTranslate2 Encoder or Translator in int8, and its folder.
+def load_for_cpu(
+    runner: str, model: str, purpose: str, precision: str, layers: int = 0
+) -> tuple[Any, Path]:
+    """A CTranslate2 Encoder or Translator in a precision such as 'int8', and its folder.
 
     With `layers`, an encoder keeps only its first so many.
     """
@@ -51,13 +53,13 @@ def load_for_cpu(runner: str, model: str, purpose: str, layers: int = 0) -> tupl
         release = [version("transformers").partition(".")[0]] if runner == "Translator" else []
     except ImportError as error:
         raise missing_extra("neural", purpose) from error
-    folder = cache_folder() / "models" / digest(model_key(model), str(layers), *release)
+    folder = cache_folder() / "models" / digest(model_key(model), precision, str(layers), *release)
 
     def load() -> Any:
         if not folder.exists():
-            _convert(model, folder, purpose, layers)
+            _convert(model, folder, purpose, precision, layers)
         threads = {"inter_threads": loky.cpu_count(), "intra_threads": 1}
-        return getattr(ctranslate2, runner)(str(folder), compute_type="int8", **threads)
+        return getattr(ctranslate2, runner)(str(folder), compute_type=precision, **threads)
 
     try:
         return load(), folder
@@ -71,7 +73,7 @@ def load_for_cpu(runner: str, model: str, purpose: str, layers: int = 0) -> tupl
         raise InputError(f"{purpose} cannot run {model}: {error}") from error
 
 
-def _convert(model: str, folder: Path, purpose: str, layers: int) -> None:
+def _convert(model: str, folder: Path, purpose: str, precision: str, layers: int) -> None:
     try:
         import torch  # noqa: F401
         import transformers
@@ -97,7 +99,7 @@ def _convert(model: str, folder: Path, purpose: str, layers: int) -> None:
                 return
             draft = Path(scratch, "model")
             settings = transformers.AutoConfig.from_pretrained(model, trust_remote_code=False)
-            Converter(model, trust_remote_code=False).convert(str(draft), quantization="int8")
+            Converter(model, trust_remote_code=False).convert(str(draft), quantization=precision)
             tokenizer = transformers.AutoTokenizer.from_pretrained(model, trust_remote_code=False)
             tokenizer.save_pretrained(draft / "original")
             settings.save_pretrained(draft / "original")

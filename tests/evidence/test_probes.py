@@ -9,7 +9,7 @@ import pytest
 from samples import DEMO, demo, demo_runs
 from tiny_models import tiny_translator
 
-from difficulty_metric import InputError, TestSet, leaderboard
+from difficulty_metric import InputError, TestSet, devices, leaderboard
 from difficulty_metric.calibration.noise import Noise
 from difficulty_metric.evidence import model_translator
 from difficulty_metric.evidence.model_translator import ModelTranslator
@@ -111,8 +111,15 @@ def test_a_tiny_model_in_a_folder_is_a_probe_once_it_has_learned(
     by_torch = model_translator._translate_by_torch(
         model_translator._Model(str(trained), ""), sources, task, "cpu"
     )
-    on_cpu = ModelTranslator(str(trained)).translate(sources, task)
-    assert sum(a == b for a, b in zip(by_torch, on_cpu, strict=True)) > 50
+    assert by_torch == ModelTranslator(str(trained)).translate(sources, task)
+
+
+def test_the_translator_of_a_gpu_chooses_the_cpus_words(neural):
+    """It runs on any GPU that there is, and else in torch on the CPU."""
+    model = model_translator._Model("google-t5/t5-small", "")
+    work = model, demo("posts.en"), Task(Pair("en", "de"), "Latn", "Latn")
+    by_torch = model_translator._translate_by_torch(*work, devices.chosen_gpu() or "cpu")
+    assert by_torch == model_translator._translate_on_cpu(*work)
 
 
 def test_each_release_of_transformers_has_its_own_converted_translator(neural, monkeypatch):
@@ -123,7 +130,7 @@ def test_each_release_of_transformers_has_its_own_converted_translator(neural, m
         monkeypatch.setattr(models, "version", lambda package: release)
         monkeypatch.setattr(models, "_convert", convert)
         with pytest.raises(InputError) as error:
-            models.load_for_cpu("Translator", "some/model", "The probe")
+            models.load_for_cpu("Translator", "some/model", "The probe", "float32")
         return str(error.value)
 
     assert folder_under("5.1") == folder_under("5.2") != folder_under("4.57")
