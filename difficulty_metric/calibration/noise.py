@@ -10,7 +10,7 @@ to 0.5."""
 CAUTIOUS_INTERACTION = 0.3
 """The same for the interaction. The bundled metrics have 0.07 to 0.25."""
 CAUTIOUS_SHARED_SAMPLING = 0.6
-"""Between what automatic metrics have, about 0.8, and human scores, 0.1 to 0.6."""
+"""Between what automatic metrics have, 0.55 to 0.85, and human scores, 0.1 to 0.6."""
 CAUTIOUS_DESIGN_EFFECT = 2.0
 """The middle of what the bundled metrics have."""
 
