@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-MOST_PROCESSES = 4
+_MOST_PROCESSES = 4
 """Work of a second or so gains nothing from more."""
 
 
@@ -33,7 +33,7 @@ def usable_cores() -> int:
 
     if multiprocessing.parent_process():
         return 1
-    return min(len(os.sched_getaffinity(0)), MOST_PROCESSES)
+    return min(len(os.sched_getaffinity(0)), _MOST_PROCESSES)
 
 
 def meanwhile(work: Callable[[], Result]) -> Callable[[], Result]:
@@ -60,16 +60,27 @@ def meanwhile(work: Callable[[], Result]) -> Callable[[], Result]:
     return result
 
 
-def in_shares(function: Callable[..., Result], tasks: Sequence[tuple[object, ...]]) -> list[Result]:
-    """`function(*task)` for each task. This process and some forks each do every nth one."""
+def in_shares(
+    function: Callable[..., Result], tasks: Sequence[tuple[object, ...]], all_in_forks: bool = False
+) -> Callable[[], list[Result]]:
+    """Start `function(*task)` for each task. Each of a few processes does every nth one.
+
+    Call what this returns, once, for the results. That call does the first share itself, unless
+    `all_in_forks`, which is for a caller that has other work meanwhile.
+    """
     count = min(usable_cores(), len(tasks))
 
     def share(first: int) -> list[Result]:
         return [function(*task) for task in tasks[first::count]]
 
-    of_forks = [meanwhile(partial(share, first)) for first in range(1, count)]
-    shares = [share(0), *(result() for result in of_forks)]
-    return [shares[number % count][number // count] for number in range(len(tasks))]
+    work = [partial(share, first) for first in range(count)]
+    started = [meanwhile(own) if first or all_in_forks else own for first, own in enumerate(work)]
+
+    def results() -> list[Result]:
+        shares = [result() for result in started]
+        return [shares[number % count][number // count] for number in range(len(tasks))]
+
+    return results
 
 
 def _send_result(work: Callable[[], object], receiver: "Connection", sender: "Connection") -> None:

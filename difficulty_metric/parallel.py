@@ -1,6 +1,7 @@
 """The one seam through which work is spread over cores, or over a Dask cluster."""
 
 import contextlib
+import math
 import os
 import threading
 import time
@@ -24,6 +25,8 @@ _WORTH_WORKERS = 1.5
 """Seconds of work below which starting processes costs more than it saves."""
 _WORTH_FORKS = 0.06
 """The same for forks."""
+_LONGEST_IN_FORKS = 3.0
+"""Longer work goes to workers, which use every core and show their progress."""
 PARENT_CHECK_SECONDS = 0.2
 """How often a worker looks for its parent: soon enough that nobody sees it stay, at no cost."""
 _in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
@@ -59,6 +62,18 @@ def batches(sizes: Array, budget: float) -> list[slice]:
     return list(map(slice, starts, [*starts[1:], len(sizes)]))
 
 
+def even_batches(sizes: Array, budget: float) -> list[slice]:
+    """One batch, or an even number of about equal ones, which keeps two cores equally busy.
+
+    >>> even_batches(np.ones(12), 5)
+    [slice(0, 3, None), slice(3, 6, None), slice(6, 9, None), slice(9, 12, None)]
+    """
+    total = sizes.sum()
+    if total > budget:
+        budget = total / (2 * math.ceil(total / budget / 2))
+    return batches(sizes, budget)
+
+
 def run(
     function: Callable[..., Result],
     tasks: Iterable[tuple[Any, ...]],
@@ -73,8 +88,8 @@ def run(
     """
     if _in_worker.get():
         return (function(*task) for task in tasks)
-    if suits_forks(seconds) and not threaded and isinstance(tasks, Sequence) and tasks:
-        return iter(forks.in_shares(function, tasks))
+    if not threaded and isinstance(tasks, Sequence) and len(tasks) > 1 and suits_forks(seconds):
+        return iter(forks.in_shares(function, tasks)())
     executor, workers = _executor(local=seconds > _WORTH_WORKERS and not threaded)
     results = (
         _in_order(executor, function, tasks, ahead=2 * workers + 2)
@@ -87,8 +102,9 @@ def run(
 
 
 def suits_forks(seconds: float) -> bool:
-    """Whether work is worth another core, but too short for workers, and not for a cluster."""
-    return _WORTH_FORKS < seconds <= _WORTH_WORKERS and not _cluster.get()
+    """Whether work is worth another core, but short, and this process can fork for it."""
+    is_short = _WORTH_FORKS < seconds <= _LONGEST_IN_FORKS
+    return is_short and not _cluster.get() and forks.usable_cores() > 1
 
 
 def progress(items: Iterable[Result], label: str, total: int | None) -> Iterator[Result]:

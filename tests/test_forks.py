@@ -29,7 +29,7 @@ def printed(code):
 def test_shares_come_back_in_order_from_several_processes():
     code = """
 process.claim()
-results = forks.in_shares(lambda n: (n * n, os.getpid()), [(n,) for n in range(7)])
+results = forks.in_shares(lambda n: (n * n, os.getpid()), [(n,) for n in range(7)])()
 print(len({pid for _, pid in results}) > 1, *(square for square, _ in results))
 """
     assert printed(code) == ["True", "0", "1", "4", "9", "16", "25", "36"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -20,8 +21,10 @@ from difficulty_metric.inputs.segments import Text
 from difficulty_metric.languages import Pair
 from difficulty_metric.storage import cached, digest, load_cached
 
+_MOST_STARTED = 3
+"""Test sets. Each takes up to four forks, which stay until their results are wanted."""
 _in_memory: WeakKeyDictionary[TestSet, dict[str, Array]] = WeakKeyDictionary()
-_started: dict[str, Callable[[], Array]] = {}
+_started: dict[str, Callable[[], list[dict[str, Aspects]]]] = {}
 _profiles: WeakKeyDictionary[TestSet, Profile] = WeakKeyDictionary()
 
 
@@ -36,7 +39,7 @@ def predict(calibration: Calibration, head: str, testset: TestSet) -> Aspects:
     tables = _in_memory.setdefault(testset, {})
     if key not in tables:
         work = partial(_predict_or_infer, calibration, with_reference, testset)
-        tables[key] = cached("predictions", key, _started.pop(key, work))
+        tables[key] = cached("predictions", key, work)
     table = tables[key][head]
     return {aspect: table[aspect] for aspect in table.dtype.names or ()}
 
@@ -48,13 +51,13 @@ def start_predicting(calibration: Calibration, testsets: Iterable[TestSet]) -> N
     reads_references = any(head.reads_reference for head in calibration.heads.values())
     for testset in testsets:
         with_reference = reads_references and bool(testset.references)
-        is_short = parallel.suits_forks(_seconds(calibration, with_reference, testset))
-        if not is_short or forks.usable_cores() == 1 or len(_started) >= forks.MOST_PROCESSES:
+        seconds = _seconds(calibration, with_reference, testset)
+        if len(_started) >= _MOST_STARTED or not parallel.suits_forks(seconds):
             continue
         key = _key(calibration, with_reference, testset)
         if key not in _started and load_cached("predictions", key) is None:
-            work = partial(_predict_or_infer, calibration, with_reference, testset)
-            _started[key] = forks.meanwhile(work)
+            tasks = _tasks(calibration, with_reference, testset)
+            _started[key] = forks.in_shares(_predict_batch, tasks, all_in_forks=True)
 
 
 def place_of(calibration: Calibration, testset: TestSet, unscored: Sequence[int] = ()) -> Place:
@@ -112,25 +115,35 @@ def _predict_or_infer(calibration: Calibration, with_reference: bool, testset: T
 
 def _predict_all(calibration: Calibration, with_reference: bool, testset: TestSet) -> Array:
     """A structured array with a row for each segment: `table[head][aspect]` is a column."""
-    feature_set = FEATURE_SETS[calibration.features]
+    if started := _started.pop(_key(calibration, with_reference, testset), None):
+        batches = started()
+    else:
+        tasks = _tasks(calibration, with_reference, testset)
+        seconds = _seconds(calibration, with_reference, testset)
+        is_threaded = FEATURE_SETS[calibration.features].threaded
+        batches = list(parallel.run(_predict_batch, tasks, seconds, testset.name, is_threaded))
+
+    columns = [(head, [(name, "f8") for name in aspects]) for head, aspects in batches[0].items()]
+    table = np.empty(len(testset), columns)
+    shares = testset.reference_shares() if with_reference else 1.0
+    for head, aspects in batches[0].items():
+        for aspect in aspects:
+            values = np.concatenate([batch[head][aspect] for batch in batches])
+            table[head][aspect] = (shares * values.reshape(-1, len(testset))).sum(axis=0)
+    return table
+
+
+def _tasks(
+    calibration: Calibration, with_reference: bool, testset: TestSet
+) -> list[tuple[Any, ...]]:
+    """The arguments of `_predict_batch`, for each batch of each reference in turn."""
     heads = {n: h for n, h in calibration.heads.items() if h.reads_reference == with_reference}
     references: Sequence[Text | None] = testset.references if with_reference else [None]
-    tasks = [
+    return [
         (calibration.features, heads, testset.pair, *texts)
         for reference in references
         for texts in text_batches(testset.source, reference)
     ]
-    seconds = _seconds(calibration, with_reference, testset)
-    batches = list(parallel.run(_predict_batch, tasks, seconds, testset.name, feature_set.threaded))
-
-    columns = [(head, [(aspect, "f8") for aspect in batches[0][head]]) for head in heads]
-    table = np.empty(len(testset), columns)
-    shares = testset.reference_shares() if with_reference else 1.0
-    for head in heads:
-        for aspect in batches[0][head]:
-            values = np.concatenate([batch[head][aspect] for batch in batches])
-            table[head][aspect] = (shares * values.reshape(len(references), -1)).sum(axis=0)
-    return table
 
 
 def _predict_batch(

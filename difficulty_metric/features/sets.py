@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from difficulty_metric import parallel
 from difficulty_metric.arrays import lengths
 from difficulty_metric.errors import InputError
@@ -10,7 +12,7 @@ from difficulty_metric.features.feature import Features
 from difficulty_metric.features.surface import surface_features
 from difficulty_metric.inputs.segments import Text
 
-CHARACTERS_A_BATCH = 120_000
+CHARACTERS_A_BATCH = 50_000
 SEGMENT_OVERHEAD = 10
 """What a segment costs whatever its length, in characters."""
 NEURAL_REACH = 2.0
@@ -83,5 +85,6 @@ FEATURE_SETS = {
 
 def text_batches(source: Text, reference: Text | None) -> list[tuple[Text, Text | None]]:
     """A test set in pieces that are small enough to measure at once."""
-    pieces = parallel.batches(lengths(source) + SEGMENT_OVERHEAD, CHARACTERS_A_BATCH)
+    sizes = np.maximum(lengths(source), lengths(reference or source)) + SEGMENT_OVERHEAD
+    pieces = parallel.even_batches(sizes, CHARACTERS_A_BATCH)
     return [(source[rows], reference and reference[rows]) for rows in pieces]

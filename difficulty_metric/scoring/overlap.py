@@ -1,7 +1,6 @@
 """What BLEU, chrF and TER share: sacreBLEU's tokenizers and formulas, and counting in bulk."""
 
 import copy
-import math
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -102,12 +101,9 @@ class OverlapMetric(Metric):
         sizes = lengths(references[0]) + _SEGMENT_OVERHEAD
         seconds_a_character = len(outputs) * self.seconds_a_character
         batch_size = min(_CHARACTERS_A_BATCH, _SECONDS_A_BATCH / seconds_a_character)
-        if sizes.sum() > batch_size:
-            # An even number of equal batches keeps two cores equally busy.
-            batch_size = sizes.sum() / (2 * math.ceil(sizes.sum() / batch_size / 2))
         tasks = [
             (self, [text[rows] for text in references], [text[rows] for text in outputs])
-            for rows in parallel.batches(sizes, batch_size)
+            for rows in parallel.even_batches(sizes, batch_size)
         ]
         batches = parallel.run(_count_batch, tasks, sizes.sum() * seconds_a_character, self.name)
         return list(np.concatenate(list(batches), axis=1))
