@@ -63,13 +63,13 @@ def batches(sizes: Array, budget: float) -> list[slice]:
 
 
 def even_batches(sizes: Array, budget: float) -> list[slice]:
-    """One batch, or an even number of about equal ones, which keeps two cores equally busy.
+    """One small batch, or an even number of about equal ones, which keeps two cores busy.
 
     >>> even_batches(np.ones(12), 5)
     [slice(0, 3, None), slice(3, 6, None), slice(6, 9, None), slice(9, 12, None)]
     """
     total = sizes.sum()
-    if total > budget:
+    if total > budget / 3:
         budget = total / (2 * math.ceil(total / budget / 2))
     return batches(sizes, budget)
 

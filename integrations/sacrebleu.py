@@ -243,13 +243,24 @@ class _Adjusted(Bulk, WholeInterval):
             for text, given in zip(self._testset.references, segments, strict=False)
         ):
             raise InputError(f"These are not the references of line {line}, counted from 0.")
-        if self._effects is None:
-            whole = self._testset.references
-            _, statistics = self._adjust(whole[0], whole, by_segment=True)
-            self._effects = statistics[:, -2:].tolist()
+        effects = self._segment_effects(self._testset)
         present = [[segment] for segment in segments if segment is not ABSENT]
         (own,) = super()._extract_corpus_statistics([hypothesis], present)
-        return self._compute_score_from_stats([*own, *self._effects[line]])
+        return self._compute_score_from_stats([*own, *effects[line]])
+
+    def sentence_scores(self, hypotheses: Sequence[str]) -> list[SacreScore]:
+        testset, _ = self._locate(None)
+        effects = self._segment_effects(testset)
+        rows = zip(self._rows(hypotheses, testset.references), effects, strict=True)
+        return [self._compute_score_from_stats(own + effect) for own, effect in rows]
+
+    def _segment_effects(self, testset: TestSet) -> list[list[float]]:
+        """The two further columns. They hold for any output, so the reference stands for one."""
+        if self._effects is None:
+            whole = testset.references
+            _, statistics = self._adjust(whole[0], whole, by_segment=True)
+            self._effects = statistics[:, -2:].tolist()
+        return self._effects
 
     def _line_of(self, testset: TestSet, references: Sequence[str]) -> int:
         if isinstance(references[0], Line):

@@ -57,8 +57,16 @@ class Bulk(SacreMetric):
             return super()._extract_corpus_statistics(hypotheses, references)
         if not self._force and sum(segment.endswith(" .") for segment in hypotheses) >= 100:
             sacrelogger.warning("100 lines end in ' .': detokenize the output, or pass --force.")
-        table = self._table(hypotheses, references)
-        return table.astype(self._STATISTIC).tolist()
+        return self._rows(hypotheses, references)
+
+    def _rows(self, hypotheses: Sequence[str], references: Sequence[Sequence[str]]) -> list[Any]:
+        rows: list[Any] = self._table(hypotheses, references).astype(self._STATISTIC).tolist()
+        return rows
+
+    def sentence_scores(self, hypotheses: Sequence[str]) -> list[Any]:
+        """`sentence_score` for each segment, against the references that the metric has."""
+        rows = self._rows(hypotheses, self._references or [])
+        return list(map(self._compute_score_from_stats, rows))
 
     def _compute_score_from_stats(self, stats: Any) -> Any:
         """sacreBLEU's JSON cannot print the float32 that its paired tests would give."""

@@ -88,13 +88,12 @@ def _posteditese(inputs: Inputs) -> "PostEditese":
 def _print_sentences(args: argparse.Namespace, inputs: Inputs, metrics: _Metrics) -> None:
     """Raw and adjusted on one line for each segment."""
     (output,) = inputs.outputs.values()
-    references = [numbered_lines(reference) for reference in inputs.testset.references]
-    for segment, *own_references in zip(output, *references, strict=True):
-        cells = []
-        for metric in metrics.values():
-            score = metric.sentence_score(segment, own_references)
-            signature = metric.get_signature().format(args.short)
-            cells.append(score.format(args.width, args.score_only, signature))
+    columns = []
+    for metric in metrics.values():
+        scores = metric.sentence_scores(output)
+        signature = metric.get_signature().format(args.short)
+        columns.append([score.format(args.width, args.score_only, signature) for score in scores])
+    for cells in zip(*columns, strict=True):
         print("\t".join(cells))
 
 

@@ -40,8 +40,8 @@ def _set_up_terminal(args: argparse.Namespace) -> None:
 
 
 def _start_estimating(args: argparse.Namespace, testset: TestSet) -> None:
-    """A test set that the atlas knows needs no estimate."""
+    """A test set that the atlas knows needs no estimate, except for single segments."""
     atlas = load_atlas(args.atlas)
     match = recognise(testset, atlas) if atlas else None
-    if not (match and match.is_whole):
+    if args.sentence_level or not (match and match.is_whole):
         start_predicting(load_calibration(args.estimator), [testset])
