@@ -101,10 +101,11 @@ def run(
     return progress(results, label, len(tasks) if isinstance(tasks, Sized) else None)
 
 
-def suits_forks(seconds: float) -> bool:
-    """Whether work is worth another core, but short, and this process can fork for it."""
-    is_short = _WORTH_FORKS < seconds <= _LONGEST_IN_FORKS
-    return is_short and not _cluster.get() and forks.usable_cores() > 1
+def suits_forks(*seconds: float) -> bool:
+    """Whether we can fork for some jobs that are each short, and together worth another core."""
+    if sum(seconds) <= _WORTH_FORKS or max(seconds) > _LONGEST_IN_FORKS:
+        return False
+    return not _cluster.get() and forks.usable_cores() > 1
 
 
 def progress(items: Iterable[Result], label: str, total: int | None) -> Iterator[Result]:

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 from samples import demo
@@ -95,12 +96,13 @@ sys.exit(main(None if os.environ["AS_COMMAND"] else sys.argv[1:]))
 
 @pytest.mark.parametrize("command", ["leaderboard", "sacrebleu"])
 def test_forks_change_no_result(command, tmp_path):
-    for name in ("en", "de", "fluent", "baseline"):
-        lines = [f"{segment} {n}\n" for n in range(90) for segment in demo(f"posts.{name}")]
-        (tmp_path / name).write_text("".join(lines), encoding="utf-8")
-    rows = "".join(f"{name},posts,en,de,{name}\n" for name in ("fluent", "baseline"))
+    systems, parts = ("fluent", "baseline"), "abcd"
+    for name, part in product(("en", "de", *systems), parts):
+        lines = [f"{segment} {part}{n}\n" for n in range(60) for segment in demo(f"posts.{name}")]
+        (tmp_path / f"{name}.{part}").write_text("".join(lines), encoding="utf-8")
+    rows = "".join(f"{name},{p},en.{p},de.{p},{name}.{p}\n" for name, p in product(systems, parts))
     (tmp_path / "runs.csv").write_text(f"system,testset,source,reference,hypothesis\n{rows}")
-    flag = ["de", "-i", "fluent", "--source", "en", "--adjust", "-w", "6"]
+    flag = ["de.a", "-i", "fluent.a", "--source", "en.a", "--adjust", "-w", "6"]
     arguments = [command, *(flag if command == "sacrebleu" else ["runs.csv"]), "-l", "en-de"]
 
     def run(as_command):

@@ -18,7 +18,6 @@ from difficulty_metric.commands.probing import run_probes
 from difficulty_metric.errors import InputError, NotForThisPair
 from difficulty_metric.evidence.frozen import frozen_board
 from difficulty_metric.evidence.observations import Trust
-from difficulty_metric.evidence.prediction import start_predicting
 from difficulty_metric.inputs.checks.broken import broken_runs, with_their_scores
 from difficulty_metric.inputs.checks.outputs import run_notes
 from difficulty_metric.inputs.checks.texts import check_texts
@@ -57,7 +56,6 @@ def pair_board(runs: Sequence[Run], options: Options) -> tuple[Leaderboard, list
     # Check
     runs = with_known_sizes(runs, method.atlas)
     testsets = testsets_of(runs)
-    start_predicting(method.calibration, testsets)
     check_texts(testsets)
     _check_panel_systems(runs, method)
     broken = broken_runs(runs)

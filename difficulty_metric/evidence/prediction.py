@@ -1,7 +1,7 @@
 """Apply a calibration's heads to a test set. No system's output is seen here."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -21,8 +21,6 @@ from difficulty_metric.inputs.segments import Text
 from difficulty_metric.languages import Pair
 from difficulty_metric.storage import cached, digest, load_cached
 
-_MOST_STARTED = 3
-"""Test sets. Each takes up to four forks, which stay until their results are wanted."""
 _in_memory: WeakKeyDictionary[TestSet, dict[str, Array]] = WeakKeyDictionary()
 _started: dict[str, Callable[[], list[dict[str, Aspects]]]] = {}
 _profiles: WeakKeyDictionary[TestSet, Profile] = WeakKeyDictionary()
@@ -46,18 +44,22 @@ def predict(calibration: Calibration, head: str, testset: TestSet) -> Aspects:
 
 def start_predicting(calibration: Calibration, testsets: Iterable[TestSet]) -> None:
     """Begin in forks what `predict` will most likely be asked for, where that is short work."""
-    if FEATURE_SETS[calibration.features].needs_model:
+    if FEATURE_SETS[calibration.features].needs_model or forks.usable_cores() == 1:
         return
     reads_references = any(head.reads_reference for head in calibration.heads.values())
-    for testset in testsets:
-        with_reference = reads_references and bool(testset.references)
-        seconds = _seconds(calibration, with_reference, testset)
-        if len(_started) >= _MOST_STARTED or not parallel.suits_forks(seconds):
-            continue
-        key = _key(calibration, with_reference, testset)
-        if key not in _started and load_cached("predictions", key) is None:
-            tasks = _tasks(calibration, with_reference, testset)
-            _started[key] = forks.in_shares(_predict_batch, tasks, all_in_forks=True)
+    jobs = [
+        (calibration, reads_references and bool(t.references), t) for t in testsets if t.has_text
+    ]
+    missing = {_key(*job): job for job in jobs if load_cached("predictions", _key(*job)) is None}
+    if not parallel.suits_forks(*(_seconds(*job) for job in missing.values())):
+        return
+    tasks = [(key, task) for key, job in missing.items() for task in _tasks(*job)]
+    all_batches = cache(forks.in_shares(_predict_batch, [t for _, t in tasks], all_in_forks=True))
+
+    def batches_of(key: str) -> list[dict[str, Aspects]]:
+        return [batch for (own, _), batch in zip(tasks, all_batches(), strict=True) if own == key]
+
+    _started.update({key: partial(batches_of, key) for key in missing})
 
 
 def place_of(calibration: Calibration, testset: TestSet, unscored: Sequence[int] = ()) -> Place:

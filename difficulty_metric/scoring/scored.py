@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from difficulty_metric import forks, parallel
 from difficulty_metric.arrays import Array
 from difficulty_metric.errors import InputError
 from difficulty_metric.inputs.runs import Run, TestSet, testsets_of
@@ -15,9 +16,12 @@ from difficulty_metric.scoring.definitions import find_definition
 from difficulty_metric.scoring.direction import Directions
 from difficulty_metric.scoring.lookup import Wanted, make_metric
 from difficulty_metric.scoring.metric import Metric, mean_statistics
+from difficulty_metric.scoring.overlap import OverlapMetric
 from difficulty_metric.scoring.signature import Signature
 from difficulty_metric.scoring.units import GivenScores, given_scores
 from difficulty_metric.scoring.word_breaks import check_word_breaks
+
+_MANY_TESTSETS = 4
 
 
 @dataclass(eq=False)
@@ -141,7 +145,19 @@ def _statistics(runs: Sequence[Run], metric: Metric, given: GivenScores) -> dict
     for run in runs:
         if run.hypothesis is not None:
             outputs_by_testset[run.testset][run] = run.hypothesis
-    for testset, outputs in outputs_by_testset.items():
-        computed = metric.statistics(testset, list(outputs.values()))
+    jobs = [(testset, list(outputs.values())) for testset, outputs in outputs_by_testset.items()]
+    by_testset = _statistics_by_testset(metric, jobs)
+    for outputs, computed in zip(outputs_by_testset.values(), by_testset, strict=True):
         tables.update(zip(outputs, computed, strict=True))
     return tables
+
+
+def _statistics_by_testset(
+    metric: Metric, jobs: Sequence[tuple[TestSet, Sequence[Sequence[str]]]]
+) -> list[list[Array]]:
+    """Many short test sets share one set of forks, which costs less than a set for each."""
+    if isinstance(metric, OverlapMetric) and len(jobs) >= _MANY_TESTSETS:
+        characters = [metric.weights(testset).sum() * len(outputs) for testset, outputs in jobs]
+        if parallel.suits_forks(*(count * metric.seconds_a_character for count in characters)):
+            return forks.in_shares(metric.statistics, jobs, all_in_forks=True)()
+    return [metric.statistics(*job) for job in jobs]
