@@ -61,20 +61,22 @@ def meanwhile(work: Callable[[], Result]) -> Callable[[], Result]:
 
 
 def in_shares(
-    function: Callable[..., Result], tasks: Sequence[tuple[object, ...]], all_in_forks: bool = False
+    function: Callable[..., Result],
+    tasks: Sequence[tuple[object, ...]],
+    fork_count: int | None = None,
 ) -> Callable[[], list[Result]]:
     """Start `function(*task)` for each task. Each of a few processes does every nth one.
 
-    Call what this returns, once, for the results. That call does the first share itself, unless
-    `all_in_forks`, which is for a caller that has other work meanwhile.
+    Call what this returns, once, for the results. That call does one of the shares itself, unless
+    `fork_count` gives them all to so many forks.
     """
-    count = min(usable_cores(), len(tasks))
+    count = min(fork_count or usable_cores(), len(tasks))
 
     def share(first: int) -> list[Result]:
         return [function(*task) for task in tasks[first::count]]
 
     work = [partial(share, first) for first in range(count)]
-    started = [meanwhile(own) if first or all_in_forks else own for first, own in enumerate(work)]
+    started = [meanwhile(own) if first or fork_count else own for first, own in enumerate(work)]
 
     def results() -> list[Result]:
         shares = [result() for result in started]

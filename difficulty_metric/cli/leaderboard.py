@@ -98,7 +98,7 @@ def main(argv: list[str]) -> None:
     inputs = [*read.paths, args.estimator, args.atlas]
     refuse_overwrite([args.freeze, args.html, args.plot], inputs)
     with processors(args):
-        start_predicting(load_calibration(args.estimator), testsets_of(read.runs))
+        start_predicting(load_calibration(args.estimator), testsets_of(read.runs), kept_cores=1)
 
         from difficulty_metric.commands.leaderboard import leaderboard  # Imported meanwhile.
 

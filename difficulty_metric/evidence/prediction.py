@@ -42,8 +42,13 @@ def predict(calibration: Calibration, head: str, testset: TestSet) -> Aspects:
     return {aspect: table[aspect] for aspect in table.dtype.names or ()}
 
 
-def start_predicting(calibration: Calibration, testsets: Iterable[TestSet]) -> None:
-    """Begin in forks what `predict` will most likely be asked for, where that is short work."""
+def start_predicting(
+    calibration: Calibration, testsets: Iterable[TestSet], kept_cores: int = 0
+) -> None:
+    """Begin in forks what `predict` will most likely be asked for, where that is short work.
+
+    A caller that has as much other work keeps a core for it.
+    """
     if FEATURE_SETS[calibration.features].needs_model or forks.usable_cores() == 1:
         return
     reads_references = any(head.reads_reference for head in calibration.heads.values())
@@ -54,7 +59,8 @@ def start_predicting(calibration: Calibration, testsets: Iterable[TestSet]) -> N
     if not parallel.suits_forks(*(_seconds(*job) for job in missing.values())):
         return
     tasks = [(key, task) for key, job in missing.items() for task in _tasks(*job)]
-    all_batches = cache(forks.in_shares(_predict_batch, [t for _, t in tasks], all_in_forks=True))
+    fork_count = forks.usable_cores() - kept_cores
+    all_batches = cache(forks.in_shares(_predict_batch, [t for _, t in tasks], fork_count))
 
     def batches_of(key: str) -> list[dict[str, Aspects]]:
         return [batch for (own, _), batch in zip(tasks, all_batches(), strict=True) if own == key]

@@ -12,7 +12,7 @@ from difficulty_metric.features.feature import Features
 from difficulty_metric.features.surface import surface_features
 from difficulty_metric.inputs.segments import Text
 
-CHARACTERS_A_BATCH = 50_000
+CHARACTERS_A_BATCH = 60_000
 SEGMENT_OVERHEAD = 10
 """What a segment costs whatever its length, in characters."""
 NEURAL_REACH = 2.0

@@ -159,5 +159,5 @@ def _statistics_by_testset(
     if isinstance(metric, OverlapMetric) and len(jobs) >= _MANY_TESTSETS:
         characters = [metric.weights(testset).sum() * len(outputs) for testset, outputs in jobs]
         if parallel.suits_forks(*(count * metric.seconds_a_character for count in characters)):
-            return forks.in_shares(metric.statistics, jobs, all_in_forks=True)()
+            return forks.in_shares(metric.statistics, jobs, fork_count=forks.usable_cores())()
     return [metric.statistics(*job) for job in jobs]
