@@ -1,8 +1,9 @@
 """The reference audit of a leaderboard's test sets: what it reports, and what it keeps apart."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
+from difficulty_metric import forks
 from difficulty_metric.inputs.runs import Run, TestSet, outputs_on, testsets_of
 from difficulty_metric.posteditese.audit import audit_checked_outputs
 from difficulty_metric.posteditese.findings import Audit
@@ -11,12 +12,19 @@ from difficulty_metric.report.board import Leaderboard
 from difficulty_metric.report.rows import listed
 
 Audits = Mapping[TestSet, Sequence[Audit]]
+_SEGMENTS_WORTH_A_FORK = 5000
 
 
-def audit_testsets(runs: Sequence[Run]) -> Audits:
-    """The audits of each test set that has an output."""
-    outputs = {testset: outputs_on(testset, runs) for testset in testsets_of(runs)}
-    return {testset: audit_checked_outputs(testset, own) for testset, own in outputs.items() if own}
+def start_audits(runs: Sequence[Run]) -> Callable[[], Audits]:
+    """Begin to audit each test set that has an output. Call what this returns for the audits."""
+    outputs = {testset: own for testset in testsets_of(runs) if (own := outputs_on(testset, runs))}
+
+    def audit_all() -> list[list[Audit]]:
+        return [audit_checked_outputs(testset, own) for testset, own in outputs.items()]
+
+    segments = sum(len(testset) * len(own) for testset, own in outputs.items())
+    audits = forks.meanwhile(audit_all) if segments > _SEGMENTS_WORTH_A_FORK else audit_all
+    return lambda: dict(zip(outputs, audits(), strict=True))
 
 
 def suspect_runs(runs: Sequence[Run], audits: Audits) -> set[Run]:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from difficulty_metric.atlas.lookup import source_key, with_known_sizes
 from difficulty_metric.atlas.panel import panel_name
 from difficulty_metric.commands.auditing import (
-    audit_testsets,
     group_runs,
     report_audits,
+    start_audits,
     suspect_runs,
 )
 from difficulty_metric.commands.export_basis import export_basis
@@ -58,6 +58,7 @@ def pair_board(runs: Sequence[Run], options: Options) -> tuple[Leaderboard, list
     testsets = testsets_of(runs)
     check_texts(testsets)
     _check_panel_systems(runs, method)
+    finish_audits = start_audits(runs)
     broken = broken_runs(runs)
     board = Leaderboard(str(testsets[0].pair), correction=options.correction)
     board.notes += [*reading_notes(runs), *run_notes(runs, broken)]
@@ -72,7 +73,7 @@ def pair_board(runs: Sequence[Run], options: Options) -> tuple[Leaderboard, list
 
     # Gather evidence, equate and report
     probe_runs = run_probes(options.probe, options.probe_command, testsets, method.atlas)
-    audits = audit_testsets(runs)
+    audits = finish_audits()
     link_groups = group_runs(runs, audits)
     trust = Trust(with_their_scores(broken, runs), suspect_runs(runs, audits), link_groups)
     equatings = []

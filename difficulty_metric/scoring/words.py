@@ -54,6 +54,7 @@ class BleuTokens:
         self._bleu = bleu
         self._kind = cache(partial(_kind_of_character, bleu.tokenizer))
         self._words = Vocabulary()
+        self._number_of_character = cache(lambda code: self._words.numbers[chr(code)])
         self._tokens = Vocabulary()
         self._tokens_of_words = self._tokens([])
 
@@ -91,7 +92,7 @@ class BleuTokens:
         words = np.empty(len(starts), dtype=np.int64)
         is_run = is_other[starts]
         words[is_run], _ = self._words([others.decode("utf-32-le", "surrogatepass").split()])
-        words[~is_run] = by_character(lambda code: numbers[chr(code)], codes[starts[~is_run]])
+        words[~is_run] = by_character(self._number_of_character, codes[starts[~is_run]])
         counts = np.bincount(owners(sizes)[starts], minlength=len(segments))
         last_words = np.cumsum(counts) - 1
         words[last_words[whole_lines]] = [numbers[_Whole(segments[line])] for line in whole_lines]
