@@ -12,7 +12,7 @@ import pytest
 import difficulty_metric
 
 CORE = Path(difficulty_metric.__file__).parent
-FOUNDATIONS = {"arrays", "errors", "languages", "parallel", "storage"}
+FOUNDATIONS = {"arrays", "errors", "forks", "languages", "parallel", "storage"}
 PUBLIC_NAMES = [
     "InputError",
     "MeanMetric",

@@ -9,8 +9,9 @@ from difficulty_metric.calibration.calibration import Fit
 from difficulty_metric.calibration.heads import TOTAL, summed
 from difficulty_metric.calibration.texts import NOVEL_SPREAD, OWN_DISTANCE
 from difficulty_metric.evidence.levels import Baseline, mean_level, standard_baseline
-from difficulty_metric.evidence.prediction import kinds_of_text, place_of, predict
+from difficulty_metric.evidence.prediction import predict
 from difficulty_metric.evidence.source import Context, Evidence, EvidenceSource, Provenance
+from difficulty_metric.evidence.text_kinds import kinds_of_text, place_of
 from difficulty_metric.evidence.unpaired import with_unpaired
 from difficulty_metric.features.languages import READABLE
 from difficulty_metric.inputs.checks.alignment import alignment_notes, unpaired_lines

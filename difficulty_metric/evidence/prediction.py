@@ -11,9 +11,7 @@ from difficulty_metric import forks, parallel
 from difficulty_metric.arrays import Array, lengths
 from difficulty_metric.calibration.calibration import Calibration
 from difficulty_metric.calibration.heads import Aspects, Head
-from difficulty_metric.calibration.texts import Place
 from difficulty_metric.evidence.sampled import for_all_lines, lines_to_read, measure_guide
-from difficulty_metric.features.profile import Profile, profile_of
 from difficulty_metric.features.sets import FEATURE_SETS, text_batches
 from difficulty_metric.inputs.checks.excerpts import fullest_reference
 from difficulty_metric.inputs.runs import TestSet
@@ -23,7 +21,6 @@ from difficulty_metric.storage import cached, digest, load_cached
 
 _in_memory: WeakKeyDictionary[TestSet, dict[str, Array]] = WeakKeyDictionary()
 _started: dict[str, Callable[[], list[dict[str, Aspects]]]] = {}
-_profiles: WeakKeyDictionary[TestSet, Profile] = WeakKeyDictionary()
 
 
 def predict(calibration: Calibration, head: str, testset: TestSet) -> Aspects:
@@ -68,27 +65,6 @@ def start_predicting(
     _started.update({key: partial(batches_of, key) for key in missing})
 
 
-def place_of(calibration: Calibration, testset: TestSet, unscored: Sequence[int] = ()) -> Place:
-    """How far a test set's source lies from the fitted ones, if the calibration records those."""
-    if calibration.texts is None:
-        return Place()
-    language = testset.pair.in_flores.source
-    reach = FEATURE_SETS[calibration.features].reach
-    return calibration.texts.place(_profile(testset), language, unscored, reach)
-
-
-def kinds_of_text(calibration: Calibration, testsets: Sequence[TestSet]) -> dict[TestSet, str]:
-    """For each test set that is like another, a name that they share."""
-    if calibration.texts is None or len(testsets) < 2:
-        return {}
-    members: dict[TestSet, list[TestSet]] = {}
-    for testset in sorted(testsets, key=lambda testset: testset.key):
-        alike = (t for t in members if calibration.texts.are_alike(_profile(t), _profile(testset)))
-        members.setdefault(next(alike, testset), []).append(testset)
-    kinds = {first: own for first, own in members.items() if len(own) > 1}
-    return {testset: f"text like {first.key}" for first, own in kinds.items() for testset in own}
-
-
 def _key(calibration: Calibration, with_reference: bool, testset: TestSet) -> str:
     return digest(calibration.hash, str(with_reference), str(testset.pair), testset.key)
 
@@ -98,12 +74,6 @@ def _seconds(calibration: Calibration, with_reference: bool, testset: TestSet) -
     texts = 2 * len(testset.references) if with_reference else 1
     characters = int(lengths(testset.source).sum()) * texts
     return characters * FEATURE_SETS[calibration.features].seconds_a_character
-
-
-def _profile(testset: TestSet) -> Profile:
-    if testset not in _profiles:
-        _profiles[testset] = profile_of(testset.source)
-    return _profiles[testset]
 
 
 def _predict_or_infer(calibration: Calibration, with_reference: bool, testset: TestSet) -> Array:

@@ -221,6 +221,13 @@ def test_sentence_level_pairs_each_segment_with_its_own_source(run, write):
     assert factors[:30].mean() < 1 < factors[30:].mean()
 
 
+def test_sentence_level_takes_a_blank_further_reference_as_absent(run, write):
+    write("sparse", ["", *REFERENCE[1:]])
+    alone = run("ref -i a -m ter -sl -b -w 3", *FLAGS).stdout.split()[::2]
+    assert run("ref sparse -i a -m ter -sl -b -w 3", *FLAGS).stdout.split()[::2] == alone
+    assert float(alone[0]) > 0
+
+
 @pytest.fixture
 def test_sets(tmp_path):
     """sacreBLEU's cache with two test sets, each of the easy and the hard sample."""

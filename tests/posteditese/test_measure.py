@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from difficulty_metric import InputError, measure_posteditese
-from difficulty_metric.features import tags
+from difficulty_metric.features import annotating, tags
 from difficulty_metric.posteditese.result import INDICATORS
 from difficulty_metric.report.formats import FORMATS, render
 
@@ -70,7 +70,7 @@ def test_a_pipeline_that_cannot_be_fetched_leaves_the_other_indicators(monkeypat
     def offline(language):
         raise InputError("Could not fetch it.")
 
-    monkeypatch.setattr(tags, "locate_pipeline", offline)
+    monkeypatch.setattr(annotating, "locate_pipeline", offline)
     found = measured(HUMAN, "en-fr")
     assert found["lexical_density"].reason == "Could not fetch it."
     assert found["type_token_ratio"].value == measured(HUMAN)["type_token_ratio"].value
