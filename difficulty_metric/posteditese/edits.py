@@ -1,10 +1,12 @@
 """How much a reference, or a delivery, differs from each output, as a post-editor would count."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from difficulty_metric import forks, parallel
 from difficulty_metric.arrays import lengths
 from difficulty_metric.inputs.runs import TestSet
 from difficulty_metric.inputs.segments import Text
@@ -32,6 +34,16 @@ class Edits:
     """The share of segments that are the same in both, from 0 to 1."""
     ter: float | None
     """sacreBLEU's TER, in percent. In a large job, only the closest outputs have it."""
+
+
+def start_edits(
+    testset: TestSet, outputs: Mapping[str, Text], audit: Audit
+) -> Callable[[], list[Edits]]:
+    """Begin `measure_edits`, in a fork if it is short. Call what this returns for the result."""
+    work = partial(measure_edits, testset, outputs, audit)
+    characters = sum(lengths(outputs[system]).sum() for system in _systems_for_ter(outputs, audit))
+    is_short = parallel.suits_forks(characters * Ter.seconds_a_character)
+    return forks.meanwhile(work) if is_short else work
 
 
 def measure_edits(testset: TestSet, outputs: Mapping[str, Text], audit: Audit) -> list[Edits]:

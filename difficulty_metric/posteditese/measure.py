@@ -13,7 +13,7 @@ from difficulty_metric.jackknife import MIN_GROUPS, Estimate, estimate, group_se
 from difficulty_metric.languages import Pair, parse_pair
 from difficulty_metric.posteditese.audit import check_post_editing
 from difficulty_metric.posteditese.corpus import Corpus, Replicates
-from difficulty_metric.posteditese.edits import measure_edits
+from difficulty_metric.posteditese.edits import start_edits
 from difficulty_metric.posteditese.result import INDICATORS, MeasuredText, Measurement, PostEditese
 from difficulty_metric.posteditese.tag_model import TagModel, bundled_model
 from difficulty_metric.posteditese.texts import (
@@ -62,18 +62,21 @@ def measure_posteditese(
     groups = group_segments(len(source), testset.documents)
     models = _model(source_model, pair.source), _model(target_model, pair.target)
     corpus = Corpus(source, [text for _, text in named], pair, groups, models, sample_size)
+    audit = None
+    if reference is not None:
+        # A pattern such as *.txt can name the reference among the texts too.
+        others = {name: text for name, text in texts.items() if name != reference_name} or texts
+        (audit,) = check_post_editing(testset, others)
+        finish_edits = start_edits(testset, others, audit)
     measured = _measured([name for name, _ in named], corpus.replicates(), reference is not None)
     notes = text_notes(source, named) + fault_notes(testset, texts)
     notes += corpus.notes() + _interval_notes(groups, testset.documents)
     signature = f"posteditese|{corpus.settings()}|version:{__version__}"
-    if reference is None:
+    if audit is None:
         return PostEditese(signature, measured, None, [], notes)
-    # A pattern such as *.txt can name the reference among the texts too.
-    others = {name: text for name, text in texts.items() if name != reference_name} or texts
-    (audit,) = check_post_editing(testset, others)
     if audit.verdict != "no sign":
         notes.append(audit.message)
-    edits = measure_edits(testset, others, audit)
+    edits = finish_edits()
     return PostEditese(signature, measured[1:], measured[0], audit.suspects, notes, audit, edits)
 
 
