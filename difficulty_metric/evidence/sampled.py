@@ -11,8 +11,8 @@ from difficulty_metric.features.subwords import split
 from difficulty_metric.features.surface import surface_features
 from difficulty_metric.inputs.segments import Text
 
-SUBWORDS_READ = 36_000
-"""Of the source and reference together, which is about 800 sentences. The sample's error is then
+SUBWORDS_READ = 30_000
+"""Of the source and reference together, which is about 650 sentences. The sample's error is then
 a tenth of the estimator's own."""
 FEWEST_READ = 300
 """Segments. A regression on the surface features needs about so many."""

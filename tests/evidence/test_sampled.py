@@ -31,6 +31,6 @@ def test_a_sample_gives_nearly_the_shift_of_the_whole_in_any_order(shared, monke
     slow = replace(surface, measure=counting, reads_a_sample=True)
     monkeypatch.setitem(FEATURE_SETS, "surface", slow)
     of_sample = shift(rows)
-    assert 700 < len(read) < 900
+    assert 500 < len(read) < 800
     assert 0 < abs(of_sample - of_whole) < 0.3
     assert shift(random.Random(0).sample(rows, len(rows))) == pytest.approx(of_sample, abs=0.01)
