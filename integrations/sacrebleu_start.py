@@ -40,8 +40,12 @@ def _set_up_terminal(args: argparse.Namespace) -> None:
 
 
 def _start_estimating(args: argparse.Namespace, testset: TestSet) -> None:
-    """A test set that the atlas knows needs no estimate, except for single segments."""
-    atlas = load_atlas(args.atlas)
-    match = recognise(testset, atlas) if atlas else None
+    """A test set that the atlas knows needs no estimate, except for single segments.
+
+    The calibration and the atlas take their names' place in `args`, so that each is read once.
+    """
+    args.estimator = load_calibration(args.estimator)
+    args.atlas = load_atlas(args.atlas)
+    match = recognise(testset, args.atlas) if args.atlas else None
     if args.sentence_level or not (match and match.is_whole):
-        start_predicting(load_calibration(args.estimator), [testset])
+        start_predicting(args.estimator, [testset])

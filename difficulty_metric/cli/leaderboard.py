@@ -98,7 +98,8 @@ def main(argv: list[str]) -> None:
     inputs = [*read.paths, args.estimator, args.atlas]
     refuse_overwrite([args.freeze, args.html, args.plot], inputs)
     with processors(args):
-        start_predicting(load_calibration(args.estimator), testsets_of(read.runs), kept_cores=1)
+        calibration = load_calibration(args.estimator)
+        start_predicting(calibration, testsets_of(read.runs), kept_cores=1)
 
         from difficulty_metric.commands.leaderboard import leaderboard  # Imported meanwhile.
 
@@ -106,7 +107,7 @@ def main(argv: list[str]) -> None:
             read.runs,
             args.pairs,
             args.metrics,
-            estimator=args.estimator,
+            estimator=calibration,
             atlas=args.atlas,
             relative_to=args.relative_to,
             probe=args.probe,

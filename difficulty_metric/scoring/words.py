@@ -54,7 +54,8 @@ class BleuTokens:
         self._bleu = bleu
         self._kind = cache(partial(_kind_of_character, bleu.tokenizer))
         self._words = Vocabulary()
-        self._number_of_character = cache(lambda code: self._words.numbers[chr(code)])
+        numbers = self._words.numbers
+        self._number_of_character = cache(lambda code: numbers[chr(code)])
         self._tokens = Vocabulary()
         self._tokens_of_words = self._tokens([])
 
