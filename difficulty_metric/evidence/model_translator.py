@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from difficulty_metric import parallel
+from difficulty_metric.arrays import lengths
 from difficulty_metric.devices import on_device
 from difficulty_metric.evidence.prompts import Task, find_prompts
 from difficulty_metric.evidence.translators import Translator
@@ -16,7 +17,7 @@ from difficulty_metric.features.models import load_for_cpu, load_for_gpu, model_
 _PURPOSE = "The probe"
 _SENTENCES_A_BATCH = 512
 _SENTENCES_A_CPU_BATCH = 64
-_SENTENCES_A_GPU_BATCH = 128
+_SUBWORDS_A_GPU_BATCH = 12_000
 _SECONDS_A_SENTENCE = 0.02
 
 
@@ -89,14 +90,12 @@ def _translate_by_torch(model: _Model, sentences: list[str], task: Task, device:
     inputs, forced = loaded.tokens(sentences, task)
     start = [loaded.config.decoder_start_token_id, *to_ids(forced)]
     translations = []
-    for first in range(0, len(inputs), _SENTENCES_A_GPU_BATCH):
-        rows = [to_ids(tokens) for tokens in inputs[first : first + _SENTENCES_A_GPU_BATCH]]
+    for lines in parallel.batches(lengths(inputs), _SUBWORDS_A_GPU_BATCH):
+        rows = [to_ids(tokens) for tokens in inputs[lines]]
         batch = loaded.tokenizer.pad({"input_ids": rows}, return_tensors="pt").to(device)
         outputs = loaded.engine.generate(
             **batch,
             decoder_input_ids=torch.tensor([start] * len(rows), device=device),
-            num_beams=1,
-            do_sample=False,
             max_new_tokens=_longest_translation(inputs),
         )
         translations += [loaded.text(ids) for ids in outputs[:, len(start) :].tolist()]
@@ -120,5 +119,12 @@ def _for_torch(model: _Model, device: str) -> _Loaded:
     torch.zeros(1, device=device)  # A GPU that cannot be used fails here, before any download.
     engine = load_for_gpu("AutoModelForSeq2SeqLM", model.name, _PURPOSE)
     engine.to(device, torch.float32).eval()
+    engine.generation_config = _plain_greedy(engine.generation_config)
     tokenizer = load_for_gpu("AutoTokenizer", model.name, _PURPOSE)
     return _Loaded(model.name, engine, tokenizer, engine.config)
+
+
+def _plain_greedy(settings: Any) -> Any:
+    """A model's special tokens without its beams and penalties, which the CPU ignores too."""
+    kept = ("decoder_start_token_id", "eos_token_id", "pad_token_id", "bad_words_ids")
+    return type(settings)(**{name: getattr(settings, name) for name in kept})

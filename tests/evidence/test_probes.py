@@ -106,10 +106,13 @@ def test_a_tiny_model_in_a_folder_is_a_probe_once_it_has_learned(
     trained = tiny_translator(family, tmp_path / "trained", sources, targets, steps=150)
     assert "probe" in json.loads(cli(*command, trained).stdout)["runs"][0]["evidence"]
 
-    # What runs on a GPU, here on the CPU.
+    # The CPU ignores a model's own settings for decoding, so a GPU must too.
+    settings = trained / "generation_config.json"
+    own = {"no_repeat_ngram_size": 1, "repetition_penalty": 3.0, "_from_model_config": False}
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | own))
     task = Task(Pair("en", "de"), "Latn", "Latn")
     by_torch = model_translator._translate_by_torch(
-        model_translator._Model(str(trained), ""), sources, task, "cpu"
+        model_translator._Model(str(trained), ""), sources, task, devices.chosen_gpu() or "cpu"
     )
     assert by_torch == ModelTranslator(str(trained)).translate(sources, task)
 
