@@ -75,13 +75,13 @@ def _by_place(source: Side, other: Side) -> Sequence[int]:
             return theirs
         if len(theirs) == len(source.texts):
             return [theirs[row] for row in ours]
-    count = len(other.open_rows())
+    their_texts = other.at(other.open_rows()).segments()
     if source.file and other.file:
         raise InputError(
-            f"{other.name} has {count} segments but {source.name} has {len(ours)}. "
+            f"{other.name} has {len(their_texts)} segments but {source.name} has {len(ours)}. "
             "They must hold the same segments."
         )
-    raise different_lengths(other.name, count, source.name, len(ours))
+    raise different_lengths(other.name, their_texts, source.name, source.at(ours).segments())
 
 
 def _own_source(source: Side, other: Side) -> Field | None:

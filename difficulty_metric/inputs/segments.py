@@ -46,15 +46,22 @@ def check_same_length(texts: Mapping[str, Sized]) -> None:
     first, *others = texts
     for name in others:
         if len(texts[name]) != len(texts[first]):
-            raise different_lengths(name, len(texts[name]), first, len(texts[first]))
+            raise different_lengths(name, texts[name], first, texts[first])
 
 
-def different_lengths(name: str, count: int, other_name: str, other_count: int) -> InputError:
+def different_lengths(name: str, text: Sized, other_name: str, other: Sized) -> InputError:
     """The error for two texts that should be parallel."""
-    return InputError(
-        f"{name} has {count} lines but {other_name} has {other_count}. "
-        "They must hold the same segments, one a line, with LF or CRLF line ends."
-    )
+    remedy = "They must hold the same segments, one a line, with LF or CRLF line ends."
+    for own_name, own, rival in ((name, text, other), (other_name, other, text)):
+        if _is_blank_from(len(rival), own):
+            remedy = f"After line {len(rival)}, {own_name} has only blank lines. {remedy}"
+    return InputError(f"{name} has {len(text)} lines but {other_name} has {len(other)}. {remedy}")
+
+
+def _is_blank_from(line: int, text: Sized) -> bool:
+    """Whether a text goes on after so many lines, with nothing but blank ones."""
+    rest = text[line:] if isinstance(text, Sequence) else []
+    return bool(rest) and all(isinstance(own, str) and not own.strip() for own in rest)
 
 
 def checked_segments(text: Any, name: str) -> Iterator[str]:

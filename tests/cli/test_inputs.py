@@ -69,6 +69,13 @@ def test_files_of_different_lengths_are_never_scored(run, sample):
         assert "posts.de.txt has 30 lines but short has 2" in run("short", status=2).stderr
 
 
+@pytest.mark.parametrize("run", ["sacrebleu", "leaderboard", "monitor", "fit"], indirect=True)
+@pytest.mark.parametrize("name", ["posts.en.txt", "posts.de.txt", "posts.fluent.txt"])
+def test_blank_lines_at_the_end_of_one_file_are_named_as_the_cause(run, sample, name):
+    (sample / name).write_bytes((sample / name).read_bytes() + b"\n \n")
+    assert f"{name} has only blank lines" in run("posts.en.txt", status=2).stderr
+
+
 @pytest.mark.parametrize(
     "command",
     [
