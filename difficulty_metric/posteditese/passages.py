@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from difficulty_metric.arrays import Array, codepoints, owners
+from difficulty_metric.arrays import Array, by_character, codepoints, owners
 from difficulty_metric.inputs.segments import Text, pick
 
 PASSAGE_LETTERS = 16
@@ -106,12 +106,10 @@ def _long_lines(source: Text, reference: Text, most_letters: float) -> list[int]
 def _letters(text: Text) -> tuple[Array, Array]:
     """The text's letters in one array, and the segment of each."""
     characters, sizes = codepoints([unicodedata.normalize("NFC", segment) for segment in text])
-    occurrences = np.bincount(characters)
-    letters, letter_counts = np.zeros((2, len(occurrences)), dtype=np.int64)
-    for character in np.flatnonzero(occurrences).tolist():
-        letters[character], letter_counts[character] = _as_letters(character)
-    places = owners(letter_counts[characters])
-    return letters[characters[places]], owners(sizes)[places]
+    letters = by_character(lambda code: _as_letters(code)[0], characters)
+    letter_counts = by_character(lambda code: _as_letters(code)[1], characters)
+    places = owners(letter_counts)
+    return letters[places], owners(sizes)[places]
 
 
 @cache
