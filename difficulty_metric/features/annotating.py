@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from difficulty_metric import parallel
 from difficulty_metric.arrays import lengths
+from difficulty_metric.features.chinese_words import chinese_docs
 from difficulty_metric.features.pipelines import locate_pipeline
 from difficulty_metric.features.shared_contexts import can_share_contexts, encode
 
@@ -39,7 +40,10 @@ def by_distinct_segment(
 
 def annotate(pipeline: "Language", pieces: Iterable[str], skipped: Collection[str]) -> list["Doc"]:
     """The docs that the pipeline makes of some texts without the skipped components."""
-    docs = [pipeline.make_doc(piece) for piece in pieces]
+    if pipeline.lang == "zh":
+        docs = chinese_docs(pipeline.tokenizer, list(pieces))
+    else:
+        docs = [pipeline.make_doc(piece) for piece in pieces]
     if not any(map(len, docs)):
         return docs
     components: list[tuple[str, Any]] = pipeline.pipeline
