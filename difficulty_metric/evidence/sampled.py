@@ -11,9 +11,12 @@ from difficulty_metric.features.subwords import split
 from difficulty_metric.features.surface import surface_features
 from difficulty_metric.inputs.segments import Text
 
-SUBWORDS_READ = 30_000
-"""Of the source and reference together, which is about 650 sentences. The sample's error is then
-a tenth of the estimator's own."""
+SHARE_READ = 0.37
+"""Of the subwords of source and reference. Encoding then takes under 0.4 of the whole's time."""
+FEWEST_SUBWORDS_READ = 30_000
+"""About 650 sentences. The sample's error is then a tenth of the estimator's own."""
+MOST_SUBWORDS_READ = 60_000
+"""A sample's error depends on its size, so a very long test set needs no more."""
 FEWEST_READ = 300
 """Segments. A regression on the surface features needs about so many."""
 GUIDE_PENALTY = 0.1
@@ -30,7 +33,8 @@ def lines_to_read(source: Text, reference: Text | None) -> list[int]:
     )
     checksums = [zlib.crc32(segment.encode(errors="replace")) for segment in source]
     order = np.argsort(checksums, kind="stable")
-    count = max(int(np.searchsorted(np.cumsum(sizes[order]), SUBWORDS_READ)) + 1, FEWEST_READ)
+    subwords = np.clip(SHARE_READ * sizes.sum(), FEWEST_SUBWORDS_READ, MOST_SUBWORDS_READ)
+    count = max(int(np.searchsorted(np.cumsum(sizes[order]), subwords)) + 1, FEWEST_READ)
     return sorted(order[:count].tolist())
 
 

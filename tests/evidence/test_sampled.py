@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from difficulty_metric import adjust, read_lines
+from difficulty_metric.evidence.sampled import lines_to_read
 from difficulty_metric.features.sets import FEATURE_SETS
 
 
@@ -34,3 +35,11 @@ def test_a_sample_gives_nearly_the_shift_of_the_whole_in_any_order(shared, monke
     assert 500 < len(read) < 800
     assert 0 < abs(of_sample - of_whole) < 0.3
     assert shift(random.Random(0).sample(rows, len(rows))) == pytest.approx(of_sample, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("segments", "read"), [(1000, 1000), (3000, 1500), (6000, 2220), (20_000, 3000)]
+)
+def test_the_sample_grows_with_the_test_set_between_its_bounds(segments, read):
+    twenty_subwords = " ".join(["house"] * 20)
+    assert len(lines_to_read([twenty_subwords] * segments, None)) == read
