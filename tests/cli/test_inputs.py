@@ -2,8 +2,11 @@
 
 import gzip
 import json
+import os
 
 import pytest
+
+from difficulty_metric.storage import DATA
 
 COMMANDS = {
     "sacrebleu": "sacrebleu posts.de.txt -i posts.fluent.txt -m chrf -w 4 --source {} --adjust",
@@ -116,3 +119,13 @@ def test_documents_may_have_a_domain_before_their_id(cli, sample, command):
 def test_a_cache_that_cannot_be_written_costs_only_time(run, sample):
     blocked = {"DIFFICULTY_METRIC_CACHE": str(sample / "runs.csv" / "cache")}
     assert run("posts.en.txt", env=blocked).stdout == run("posts.en.txt").stdout
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/stdin"), reason="It needs a path for a pipe.")
+@pytest.mark.parametrize("run", ["sacrebleu", "leaderboard"], indirect=True)
+def test_a_calibration_can_come_through_a_pipe(run, cli, sample):
+    bundled = run("posts.en.txt").stdout
+    command = [*COMMANDS[run.command].format("posts.en.txt").split(), "-l", "en-de"]
+    calibration = (DATA / "calibrations" / "surface.json").read_text(encoding="utf-8")
+    piped = cli(*command, "--estimator", "/dev/stdin", stdin=calibration, cwd=sample)
+    assert piped.stdout == bundled
