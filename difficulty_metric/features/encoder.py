@@ -47,16 +47,18 @@ def states_by_torch(inputs: list[list[int]], device: str) -> list[Array]:
     """The last layer's states for each input, with those of its batch's padding at the end."""
     import torch
 
-    encoder = _torch_encoder(device)
+    vocabulary, encoder = _torch_encoder(device)
     states: list[Array] = []
     for rows in parallel.batches(lengths(inputs), _SUBWORDS_A_GPU_BATCH):
         sizes = lengths(inputs[rows])
         is_subword = np.arange(sizes.max()) < sizes[:, None]
         ranks = np.zeros(is_subword.shape, np.int64)
         ranks[is_subword] = np.concatenate(inputs[rows])
-        tensors = [torch.from_numpy(array).to(device) for array in (ranks, is_subword)]
         with torch.inference_mode():
-            states += list(encoder(*tensors).last_hidden_state.half().cpu().numpy())
+            vectors = _in_8_bits(vocabulary[torch.from_numpy(ranks)].to(device))
+            mask = torch.from_numpy(is_subword).to(device)
+            output = encoder(inputs_embeds=vectors, attention_mask=mask)
+        states += list(output.last_hidden_state.half().cpu().numpy())
     return states
 
 
@@ -66,19 +68,22 @@ def _cpu_encoder() -> Any:
 
 
 @cache
-def _torch_encoder(device: str) -> Any:
+def _torch_encoder(device: str) -> tuple[Any, Any]:
+    """The vocabulary's vectors, and the layers. Only those, a seventh of it all, go to the GPU."""
     import torch
 
     torch.zeros(1, device=device)  # A GPU that cannot be used fails here, before any download.
     encoder = load_for_gpu("AutoModel", ENCODER, _PURPOSE, num_hidden_layers=LAYERS)
+    vocabulary = encoder.get_input_embeddings().weight.data
+    encoder.set_input_embeddings(None)
+    encoder.to(device).eval()
     # Calibrations are fitted on 8-bit arithmetic, whose noise lowers cosines by enough to move a
     # shift by 0.2 chrF. So a GPU rounds where CTranslate2 does.
     for module in encoder.modules():
-        if isinstance(module, torch.nn.Linear) or module is encoder.embeddings.word_embeddings:
-            module.weight.data = _in_8_bits(module.weight.data)
         if isinstance(module, torch.nn.Linear):
+            module.weight.data = _in_8_bits(module.weight.data)
             module.register_forward_pre_hook(lambda _, inputs: _in_8_bits(inputs[0]))
-    return encoder.to(device, torch.float32 if device == "cpu" else torch.float16).eval()
+    return vocabulary, encoder
 
 
 def _in_8_bits(rows: Any) -> Any:
