@@ -12,8 +12,9 @@ from difficulty_metric.inputs.editions import find_pair
 SAMPLED = (
     *(("wmt23", "en-cs"), ("wmt23", "zh-en"), ("wmt23", "en-de"), ("wmt23", "ru-en")),
     *(("wmt19", "en-de"), ("wmt19", "fi-en"), ("wmt20", "pl-en"), ("wmt21", "en-ja")),
+    *(("wmt22", "en-zh"), ("wmt22", "ja-en"), ("wmt22", "uk-en"), ("wmt22", "en-ru")),
 )
-"""None had a part in choosing how the sample is read."""
+"""The last four were first measured once the sample's size was settled."""
 ON_DEVICES = (("wmt23", "en-cs"), ("wmt23", "zh-en"))
 
 
