@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from difficulty_metric.arrays import Array, numbered
+from difficulty_metric.equating.student import p_values, t95
 
 GROUPS = 30
 MIN_GROUPS = 10
@@ -52,17 +53,15 @@ def ratio(numerators: Array, denominators: Array, groups: Array) -> Array:
 
 def estimate(replicates: Array) -> Estimate:
     """value ± t(G - 1) * se, with se² = (G - 1) / G * Σ (replicate - mean replicate)²."""
-    from scipy.special import stdtr, stdtrit
-
     value, others = float(replicates[0]), replicates[1:]
     if not np.isfinite(value):
         return Estimate(None)
     if len(others) < MIN_GROUPS or not np.isfinite(others).all():
         return Estimate(value)
-    freedom = len(others) - 1
+    freedom = np.array(len(others) - 1)
     error = float(np.sqrt(freedom * others.var()))
     if error <= 1e-12 * abs(value):  # Groups that are all alike say nothing about variation.
         return Estimate(value, value, value, 1.0) if value == 0 else Estimate(value)
-    margin = float(stdtrit(freedom, 0.975)) * error
-    p = 2 * float(stdtr(freedom, -abs(value) / error))
+    margin = float(t95(freedom)) * error
+    p = float(p_values(np.array(value / error), freedom))
     return Estimate(value, value - margin, value + margin, p)
