@@ -8,7 +8,6 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from difficulty_metric import parallel
-from difficulty_metric.arrays import lengths
 from difficulty_metric.devices import on_device
 from difficulty_metric.evidence.prompts import Task, find_prompts
 from difficulty_metric.evidence.translators import Translator
@@ -17,7 +16,7 @@ from difficulty_metric.features.models import load_for_cpu, load_for_gpu, model_
 _PURPOSE = "The probe"
 _SENTENCES_A_BATCH = 512
 _SENTENCES_A_CPU_BATCH = 64
-_SUBWORDS_A_GPU_BATCH = 12_000
+_SUBWORDS_A_GPU_BATCH = 16_000
 _SECONDS_A_SENTENCE = 0.02
 
 
@@ -90,8 +89,10 @@ def _translate_by_torch(model: _Model, sentences: list[str], task: Task, device:
     inputs, forced = loaded.tokens(sentences, task)
     start = [loaded.config.decoder_start_token_id, *to_ids(forced)]
     translations = []
-    for lines in parallel.batches(lengths(inputs), _SUBWORDS_A_GPU_BATCH):
-        rows = [to_ids(tokens) for tokens in inputs[lines]]
+    # Padding takes memory too, so the longest sentence decides.
+    batch_size = max(_SUBWORDS_A_GPU_BATCH // max(map(len, inputs)), 1)
+    for first in range(0, len(inputs), batch_size):
+        rows = [to_ids(tokens) for tokens in inputs[first : first + batch_size]]
         batch = loaded.tokenizer.pad({"input_ids": rows}, return_tensors="pt").to(device)
         outputs = loaded.engine.generate(
             **batch,
