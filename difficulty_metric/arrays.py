@@ -68,6 +68,16 @@ def unit(vectors: Array, out: Array | None = None) -> Array:
     return scaled
 
 
+def sorted_distinct(values: Array) -> Array:
+    """The distinct values. With counts numpy sorts, which is several times faster than its hashing.
+
+    >>> sorted_distinct(np.array([7, 3, 7])).tolist()
+    [3, 7]
+    """
+    distinct: Array = np.unique(values, return_counts=True)[0]
+    return distinct
+
+
 def distinct_rows(table: Array) -> tuple[Array, Array]:
     """The distinct rows, and each row's number among them. np.unique is far slower at this."""
     order = np.lexsort(table.T)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from difficulty_metric.arrays import Array, lengths, numbered
+from difficulty_metric.arrays import Array, lengths, numbered, sorted_distinct
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -114,7 +114,7 @@ def _weights(feature: str, parts: list[Array], names: list[str], segmenter: Any)
     """Each tag's weight for the feature, whose blanks are filled with the names so numbered."""
     shape = [len(names)] * len(parts)
     codes = np.ravel_multi_index(parts, shape)
-    distinct, _ = np.unique(codes, return_counts=True)  # With counts it sorts, which is faster.
+    distinct = sorted_distinct(codes)
     fillings = np.array(names, dtype=object)[np.array(np.unravel_index(distinct, shape))]
     find = segmenter.feature_extractor.feature_to_idx.get
     rows = np.array([find(name, -1) for name in map(feature.format, *fillings)])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from difficulty_metric.arrays import Array, unit
+from difficulty_metric.arrays import Array, sorted_distinct, unit
 from difficulty_metric.features.alignment import align, in_context, literalness
 from difficulty_metric.features.closeness import closeness
 from difficulty_metric.features.feature import LENGTH, Features, Use, features_of
@@ -89,8 +89,7 @@ def _damping(source: Subwords) -> Array:
 
 def _vocabulary(text: Subwords) -> dict[str, Array]:
     starts_word = ~text.continued & (text.kinds < PUNCTUATION)
-    # With counts, numpy sorts, which is several times faster here than its hashing.
-    distinct, _ = np.unique(text.segments << _RANK_BITS | text.ranks, return_counts=True)
+    distinct = sorted_distinct(text.segments << _RANK_BITS | text.ranks)
     distinct_counts = np.bincount(distinct >> _RANK_BITS, minlength=len(text.sizes))
     return {
         "subword_width": np.log1p(text.rate(text.widths)),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import regex
 
-from difficulty_metric.arrays import Array, owners
+from difficulty_metric.arrays import Array, owners, sorted_distinct
 from difficulty_metric.features.tags import Tokens
 from difficulty_metric.jackknife import MIN_GROUPS, ratio, totals
 
@@ -58,8 +58,8 @@ def _expected_types(
 ) -> Array:
     """Replicates of Σ chances(how many segments have each type, segments, tokens)."""
     types = int(words.numbers.max(initial=0)) + 1
-    keys = np.sort(owners(words.sizes) * types + words.numbers)  # np.unique hashes, and is slower.
-    lines, present = np.divmod(keys[np.diff(keys, prepend=-1) > 0], types)
+    keys = sorted_distinct(owners(words.sizes) * types + words.numbers)
+    lines, present = np.divmod(keys, types)
     everywhere, group = np.bincount(present, minlength=types), groups[lines]
     segments, tokens = totals(np.ones(len(groups)), groups), totals(words.sizes, groups)
     replicates = np.full(len(segments), np.nan)

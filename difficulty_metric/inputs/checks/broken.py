@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from difficulty_metric.arrays import Array, lengths
+from difficulty_metric.arrays import Array, lengths, sorted_distinct
 from difficulty_metric.inputs.checks.excerpts import excerpt, fullest_reference
 from difficulty_metric.inputs.checks.marks import subword_marks
 from difficulty_metric.inputs.runs import Run, TestSet
@@ -137,8 +137,7 @@ def _byte_runs(*text: str) -> Array:
     plain = "".join(normalized(segment[:300]) for segment in text).lower().replace(" ", "")
     data = np.frombuffer(plain.encode(errors="replace") + bytes(_RUN_BYTES), dtype=np.uint8)
     runs = np.lib.stride_tricks.sliding_window_view(data, _RUN_BYTES)
-    distinct: Array = np.unique(runs @ 256 ** np.arange(_RUN_BYTES), return_counts=True)[0]
-    return distinct
+    return sorted_distinct(runs @ 256 ** np.arange(_RUN_BYTES))
 
 
 def _relative_length(output: Text, reference: Text) -> float:
